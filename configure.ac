@@ -1,0 +1,21 @@
+AC_PREREQ([2.69])
+AC_INIT([libclfftw], [0.1.0])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_MACRO_DIR([m4])
+AM_INIT_AUTOMAKE([foreign subdir-objects -Wall])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+AM_PROG_AR
+LT_INIT
+
+PKG_CHECK_MODULES([OPENCL], [OpenCL])
+PKG_CHECK_MODULES([CHECK], [check])
+
+AC_SUBST([AM_CPPFLAGS],
+  ['-D_GNU_SOURCE -DCL_TARGET_OPENCL_VERSION=120 -I$(top_srcdir)/include -I$(top_srcdir)/lib $(OPENCL_CFLAGS)'])
+AC_SUBST([AM_CFLAGS], ['-std=c11 -pthread -Wall -Wextra'])
+
+AC_CONFIG_FILES([Makefile lib/Makefile lib/host/Makefile compat/Makefile tools/Makefile
+                 examples/Makefile tests/Makefile tests/engine/Makefile tests/host/Makefile])
+AC_OUTPUT

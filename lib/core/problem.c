@@ -1,0 +1,135 @@
+#include "core/problem.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+
+/* Far above any address space, and low enough that no product of the planner's overflows. */
+enum { MAX_REACH_LOG2 = 52 };
+
+static bool check_lengths(const struct dim *dims, int rank, int64_t least, const char *what,
+                          struct error *error)
+{
+    if (rank < 0)
+        return clf_fail(error, "the %s rank is %d; it must not be negative", what, rank);
+    for (int i = 0; i < rank; i++)
+        if (dims[i].n < least)
+            return clf_fail(error, "a %s length is %" PRId64 "; it must be at least %" PRId64, what,
+                            dims[i].n, least);
+    return true;
+}
+
+/* Sums in floating point, which cannot overflow as the caller's integers can. */
+static void measure(const struct dim *dims, int rank, double *points, double *reach)
+{
+    for (int i = 0; i < rank; i++) {
+        const double n = (double)dims[i].n;
+        *points *= n;
+        *reach += (n - 1) *
+                  fmax(fabs((double)dims[i].stride[INPUT]), fabs((double)dims[i].stride[OUTPUT]));
+    }
+}
+
+static bool check_size(const struct dim *dims, int rank, const struct dim *loops, int loop_rank,
+                       struct error *error)
+{
+    double points = 1;
+    double reach = 0;
+    measure(dims, rank, &points, &reach);
+    measure(loops, loop_rank, &points, &reach);
+    if (points > ldexp(1, MAX_POINTS_LOG2))
+        return clf_fail(error, "the transform has more than the limit of 2^%d points",
+                        MAX_POINTS_LOG2);
+    if (reach > ldexp(1, MAX_REACH_LOG2))
+        return clf_fail(error, "the strides reach past the limit of 2^%d reals", MAX_REACH_LOG2);
+    return true;
+}
+
+static bool has_empty_loop(const struct dim *loops, int rank)
+{
+    for (int i = 0; i < rank; i++)
+        if (loops[i].n == 0)
+            return true;
+    return false;
+}
+
+static void append_above_one(struct tensor *tensor, const struct dim *dims, int rank)
+{
+    for (int i = 0; i < rank; i++)
+        if (dims[i].n > 1)
+            clf_tensor_append(tensor, dims[i]);
+}
+
+bool clf_problem_set_layout(struct problem *problem, const struct dim *dims, int rank,
+                            const struct dim *loops, int loop_rank, struct error *error)
+{
+    if (!check_lengths(dims, rank, 1, "transform", error) ||
+        !check_lengths(loops, loop_rank, 0, "loop", error))
+        return false;
+    problem->dims.rank = problem->loops.rank = 0;
+    if (has_empty_loop(loops, loop_rank)) {
+        clf_tensor_append(&problem->loops, (struct dim){.n = 0});
+        return true;
+    }
+    if (!check_size(dims, rank, loops, loop_rank, error))
+        return false;
+
+    append_above_one(&problem->dims, dims, rank);
+    if (clf_problem_is_real(problem) && (rank == 0 || dims[rank - 1].n == 1))
+        clf_tensor_append(&problem->dims, (struct dim){.n = 1});
+    append_above_one(&problem->loops, loops, loop_rank);
+    clf_tensor_merge(&problem->loops, OUTPUT);
+    return true;
+}
+
+bool clf_problem_is_empty(const struct problem *problem)
+{
+    return has_empty_loop(problem->loops.dims, problem->loops.rank);
+}
+
+bool clf_problem_is_real(const struct problem *problem)
+{
+    return problem->kind == REAL_TO_COMPLEX || problem->kind == COMPLEX_TO_REAL;
+}
+
+bool clf_problem_side_is_complex(const struct problem *problem, enum side side)
+{
+    return problem->kind != (side == INPUT ? REAL_TO_COMPLEX : COMPLEX_TO_REAL);
+}
+
+struct tensor clf_problem_elements(const struct problem *problem, enum side side)
+{
+    struct tensor elements = problem->dims;
+    if (elements.rank > 0 && clf_problem_is_real(problem) &&
+        clf_problem_side_is_complex(problem, side)) {
+        struct dim *last = &elements.dims[elements.rank - 1];
+        last->n = last->n / 2 + 1;
+    }
+    for (int i = 0; i < problem->loops.rank; i++)
+        clf_tensor_append(&elements, problem->loops.dims[i]);
+    return elements;
+}
+
+struct span clf_problem_span(const struct problem *problem, enum side side)
+{
+    const struct tensor elements = clf_problem_elements(problem, side);
+    struct span span = clf_tensor_span(&elements, side);
+    if (clf_problem_side_is_complex(problem, side) && !problem->split)
+        span.high++;
+    return span;
+}
+
+void clf_problem_describe(const struct problem *problem, char *text, size_t size)
+{
+    static const char *const kinds[] = {"forward", "backward", "r2c", "c2r"};
+    static const char *const placements[] = {"out of place", "in place", "overlapping"};
+    char lengths[8 * MAX_RANK] = "rank 0";
+    size_t used = 0;
+    for (int i = 0; i < problem->dims.rank; i++)
+        used += (size_t)snprintf(lengths + used, sizeof lengths - used, "%s%" PRId64, i ? "x" : "",
+                                 problem->dims.dims[i].n);
+    snprintf(text, size, "%s %s%s %s, batch %" PRId64 ", %s",
+             problem->precision == DOUBLE ? "double" : "float", problem->split ? "split " : "",
+             kinds[problem->kind], lengths, clf_tensor_size(&problem->loops),
+             placements[problem->placement]);
+}

@@ -1,0 +1,59 @@
+/* What to compute, with no pointers: every API entry becomes one of these. */
+#ifndef CLFFTW_CORE_PROBLEM_H
+#define CLFFTW_CORE_PROBLEM_H
+
+#include "core/error.h"
+#include "core/tensor.h"
+
+#include <stddef.h>
+
+enum precision { SINGLE, DOUBLE };
+
+enum kind { FORWARD, BACKWARD, REAL_TO_COMPLEX, COMPLEX_TO_REAL };
+
+enum placement {
+    OUT_OF_PLACE, /* no element is in both; the input is preserved */
+    IN_PLACE,     /* each output array starts where its input array does */
+    OVERLAPPING,  /* anything else, such as split arrays whose parts trade places */
+};
+
+/* The arrays that a transform touches. The _IMAG ones exist only for split complex data. */
+enum array { ARRAY_IN, ARRAY_IN_IMAG, ARRAY_OUT, ARRAY_OUT_IMAG, ARRAY_SCRATCH, ARRAY_COUNT };
+
+struct problem {
+    enum precision precision;
+    enum kind kind;
+    enum placement placement;
+    bool split;          /* complex data has its imaginary parts in a second array */
+    bool aligned;        /* every array starts at a multiple of the size of a complex number */
+    struct tensor dims;  /* logical lengths; a real transform halves the last on its complex side */
+    struct tensor loops; /* independent transforms */
+};
+
+/* Validates lists of any rank and stores them in normal form: no length of 1 except a real
+ * transform's last axis, and loops merged. The other fields must be set already. */
+bool clf_problem_set_layout(struct problem *problem, const struct dim *dims, int rank,
+                            const struct dim *loops, int loop_rank, struct error *error);
+
+/* Whether a loop has length 0, so that there is nothing to do. */
+bool clf_problem_is_empty(const struct problem *problem);
+
+bool clf_problem_is_real(const struct problem *problem);
+
+bool clf_problem_side_is_complex(const struct problem *problem, enum side side);
+
+/* The dims and then the loops, with the lengths that are stored on one side. */
+struct tensor clf_problem_elements(const struct problem *problem, enum side side);
+
+/* The reals that each array of one side reaches, from that array's start. */
+struct span clf_problem_span(const struct problem *problem, enum side side);
+
+/* One line for logs and messages. */
+void clf_problem_describe(const struct problem *problem, char *text, size_t size);
+
+static inline size_t real_bytes(enum precision precision)
+{
+    return precision == DOUBLE ? sizeof(double) : sizeof(float);
+}
+
+#endif

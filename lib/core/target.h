@@ -1,0 +1,20 @@
+/* The facts about a device that the planner reads. Tests make them up. */
+#ifndef CLFFTW_CORE_TARGET_H
+#define CLFFTW_CORE_TARGET_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+struct target {
+    bool is_cpu;
+    bool has_double;
+    int compute_units;
+    int max_group_size;   /* work-items */
+    int wave_size;        /* work-items that run in lockstep */
+    int registers;        /* 32-bit registers that the groups on one compute unit share */
+    int64_t local_bytes;  /* the most that one group can use */
+    int64_t buffer_bytes; /* the largest single allocation */
+    int64_t memory_bytes;
+};
+
+#endif

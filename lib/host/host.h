@@ -1,0 +1,28 @@
+/* Transforms of host arrays, on a device that the library chooses and starts by itself. */
+#ifndef CLFFTW_HOST_HOST_H
+#define CLFFTW_HOST_HOST_H
+
+#include "cl/device.h"
+#include "core/problem.h"
+
+struct host_plan;
+
+/* The hidden device, started on first need. It lives as long as the process. */
+struct device *clf_host_device(struct error *error);
+
+/* Does everything that can fail ahead of an execute. Arrays may have any alignment, so the
+ * problem's `aligned` is ignored. An empty problem needs no device. */
+struct host_plan *clf_host_plan_create(const struct problem *problem, struct error *error);
+
+/* Returns when the output is written. Each pointer is to the element with all indices 0;
+ * ARRAY_SCRATCH and arrays that the problem does not have are ignored. Thread-safe. */
+bool clf_host_plan_execute(struct host_plan *plan, void *const arrays[ARRAY_COUNT],
+                           struct error *error);
+
+/* NULL is allowed. */
+void clf_host_plan_destroy(struct host_plan *plan);
+
+/* Frees pooled memory that no live plan needs. */
+void clf_host_trim(void);
+
+#endif

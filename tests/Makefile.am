@@ -1,0 +1,1 @@
+SUBDIRS = engine host .
