@@ -1,0 +1,34 @@
+bin_PROGRAMS = clfftw-bench
+
+# The engine is linked in statically, so that the program can be copied to another machine.
+clfftw_bench_LDADD = libprobe.la ../lib/host/libhost.la ../lib/libengine.la $(DL_LIBS)
+clfftw_bench_SOURCES = \
+	bench/main.c \
+	bench/options.c bench/options.h \
+	bench/parse.c bench/parse.h bench/suite.c \
+	bench/race.c bench/race.h \
+	bench/report.c bench/report.h \
+	bench/timing.c bench/timing.h \
+	bench/trial.c bench/trial.h \
+	bench/contender.h bench/clfftw.c bench/copy.c bench/cufft.c bench/fftw.c bench/vkfft.c \
+	bench/cudart.c bench/cudart.h \
+	bench/library.c bench/library.h \
+	bench/opencl.c bench/opencl.h \
+	bench/storage.c bench/storage.h
+
+# What makes inputs and checks outputs, apart so that it can be tested.
+noinst_LTLIBRARIES = libprobe.la
+libprobe_la_LIBADD = -lm
+libprobe_la_SOURCES = \
+	bench/job.c bench/job.h \
+	bench/noise.c bench/noise.h \
+	bench/parallel.c bench/parallel.h \
+	bench/probe.c bench/probe.h
+
+check_PROGRAMS = test-probe
+test_probe_SOURCES = test_probe.c
+test_probe_LDADD = libprobe.la $(CHECK_LIBS)
+test_probe_CFLAGS = $(AM_CFLAGS) $(CHECK_CFLAGS)
+
+dist_check_SCRIPTS = test-bench.sh
+TESTS = test-probe test-bench.sh

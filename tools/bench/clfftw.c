@@ -1,0 +1,126 @@
+/* This library, on device buffers and on host arrays. */
+#include "cl/plan.h"
+#include "contender.h"
+#include "host/host.h"
+#include "opencl.h"
+
+struct device_state {
+    struct plan *plan;
+    struct place arrays[ARRAY_COUNT];
+};
+
+struct host_state {
+    struct host_plan *plan;
+};
+
+static bool make_problem(const struct job *job, struct problem *problem, struct error *error)
+{
+    static const enum kind kinds[JOB_KIND_COUNT] = {
+        [JOB_C2C] = FORWARD, [JOB_R2C] = REAL_TO_COMPLEX, [JOB_C2R] = COMPLEX_TO_REAL};
+    *problem = (struct problem){.precision = job->precision,
+                                .kind = kinds[job->kind],
+                                .placement = OUT_OF_PLACE,
+                                .aligned = true};
+    struct dim dims[JOB_MAX_RANK];
+    struct dim loop = {.n = job->batch};
+    for (enum side side = INPUT; side <= OUTPUT; side++) {
+        int64_t stride = job_width(job, side);
+        for (int axis = job->rank - 1; axis >= 0; axis--) {
+            dims[axis].n = job->n[axis];
+            dims[axis].stride[side] = stride;
+            stride *= axis == job->rank - 1 ? job_row_length(job, side) : job->n[axis];
+        }
+        loop.stride[side] = stride;
+    }
+    return clf_problem_set_layout(problem, dims, job->rank, &loop, 1, error);
+}
+
+static bool supports(const struct job *job)
+{
+    return job->precision == SINGLE || opencl.device->target.has_double;
+}
+
+static bool plan_on_device(struct task *task, struct error *error)
+{
+    struct device_state *state = task->state;
+    struct problem problem;
+    if (!make_problem(task->job, &problem, error))
+        return false;
+    state->plan = clf_plan_create(opencl.device, &problem, error);
+    if (!state->plan)
+        return false;
+    state->arrays[ARRAY_IN].buffer = task->arrays[INPUT];
+    state->arrays[ARRAY_OUT].buffer = task->arrays[OUTPUT];
+
+    const size_t scratch_bytes = clf_plan_scratch_bytes(state->plan);
+    if (scratch_bytes == 0)
+        return true;
+    state->arrays[ARRAY_SCRATCH].buffer = opencl_storage.allocate(scratch_bytes, error);
+    if (state->arrays[ARRAY_SCRATCH].buffer)
+        return true;
+    clf_plan_destroy(state->plan);
+    return false;
+}
+
+static bool execute_on_device(struct task *task, struct error *error)
+{
+    const struct device_state *state = task->state;
+    return clf_plan_enqueue(state->plan, opencl.queue, state->arrays, error);
+}
+
+static void destroy_on_device(struct task *task)
+{
+    const struct device_state *state = task->state;
+    if (state->arrays[ARRAY_SCRATCH].buffer)
+        opencl_storage.release(state->arrays[ARRAY_SCRATCH].buffer);
+    clf_plan_destroy(state->plan);
+}
+
+static bool plan_on_host(struct task *task, struct error *error)
+{
+    struct host_state *state = task->state;
+    struct problem problem;
+    if (make_problem(task->job, &problem, error))
+        state->plan = clf_host_plan_create(&problem, error);
+    return state->plan != NULL;
+}
+
+static bool execute_on_host(struct task *task, struct error *error)
+{
+    const struct host_state *state = task->state;
+    void *const arrays[ARRAY_COUNT] = {
+        [ARRAY_IN] = task->arrays[INPUT], [ARRAY_OUT] = task->arrays[OUTPUT]};
+    return clf_host_plan_execute(state->plan, arrays, error);
+}
+
+static void destroy_on_host(struct task *task)
+{
+    const struct host_state *state = task->state;
+    clf_host_plan_destroy(state->plan);
+}
+
+const struct contender clfftw_on_device = {
+    .name = "clfftw",
+    .mode = ON_DEVICE,
+    .storage = &opencl_storage,
+    .state_bytes = sizeof(struct device_state),
+    .is_ours = true,
+    .start = opencl_start,
+    .supports = supports,
+    .plan = plan_on_device,
+    .execute = execute_on_device,
+    .destroy = destroy_on_device,
+};
+
+const struct contender clfftw_on_host = {
+    .name = "clfftw",
+    .mode = HOST_TO_HOST,
+    .storage = &host_storage,
+    .state_bytes = sizeof(struct host_state),
+    .is_ours = true,
+    .start = opencl_start,
+    .supports = supports,
+    .plan = plan_on_host,
+    .execute = execute_on_host,
+    .destroy = destroy_on_host,
+};

@@ -1,0 +1,43 @@
+/* Anything that is timed: this library, a peer, or the copy. */
+#ifndef CLFFTW_BENCH_CONTENDER_H
+#define CLFFTW_BENCH_CONTENDER_H
+
+#include "job.h"
+#include "storage.h"
+
+enum mode { ON_DEVICE, HOST_TO_HOST, MODE_COUNT };
+
+/* One contender's work on one job. */
+struct task {
+    const struct job *job;
+    void *arrays[2]; /* by side, in the contender's storage */
+    int cpu_threads;
+    void *state; /* the contender's own, zeroed before `plan` */
+};
+
+struct contender {
+    const char *name;
+    enum mode mode;
+    struct storage *storage;
+    size_t state_bytes;
+    bool is_ours; /* ratios are to this one, and its failure fails the run */
+    bool c2r_destroys_input;
+
+    /* Fails if the contender is not on this machine. */
+    bool (*start)(struct error *error);
+    /* NULL if it takes every job. */
+    bool (*supports)(const struct job *job);
+    /* May overwrite the arrays. Leaves nothing to destroy if it fails. */
+    bool (*plan)(struct task *task, struct error *error);
+    /* May return before the storage's `finish`. */
+    bool (*execute)(struct task *task, struct error *error);
+    /* NULL if a plan holds nothing. */
+    void (*destroy)(struct task *task);
+    /* Judges an output that is not a transform. NULL for one that is. */
+    bool (*is_right)(const struct job *job, const void *input, const void *output);
+};
+
+extern const struct contender clfftw_on_device, copy_on_device, cufft_on_device, vkfft_on_device;
+extern const struct contender clfftw_on_host, fftw_on_host, cufftw_on_host;
+
+#endif

@@ -1,0 +1,188 @@
+#include "options.h"
+
+#include "parallel.h"
+
+#include <err.h>
+#include <getopt.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+enum { MAX_SECONDS = 3600, MAX_THREADS = 4096 };
+
+static const struct contender *const contenders[] = {
+    &clfftw_on_device, &copy_on_device, &cufft_on_device, &vkfft_on_device,
+    &clfftw_on_host,   &fftw_on_host,   &cufftw_on_host,
+};
+
+enum { CONTENDER_COUNT = sizeof contenders / sizeof *contenders };
+
+static const char help[] =
+    "Usage: clfftw-bench [OPTION]... [PROBLEM]...\n"
+    "Time and check transforms in clfftw, beside a plain copy and the peers it finds.\n"
+    "\n"
+    "A PROBLEM is PRECISION KIND SIZE [BATCH], as in: clfftw-bench f c2c 512x512 1\n"
+    "  PRECISION  f or d\n"
+    "  KIND       c2c, r2c, c2r or dct2 (which is not supported yet)\n"
+    "  SIZE       row-major lengths, such as 1000, 2^20 or 1080x1920\n"
+    "\n"
+    "  -s, --suite            add the built-in suite\n"
+    "  -f, --file=FILE        add the problems in FILE; - is standard input\n"
+    "  -m, --mode=MODE        device, host or both (the default)\n"
+    "  -c, --contenders=LIST  some of clfftw,copy,cufft,vkfft,fftw,cufftw\n"
+    "                         (default: all that are found)\n"
+    "  -t, --time=SECONDS     time spent on each measurement (default 0.1)\n"
+    "  -j, --threads=N        FFTW's threads (default: all cores)\n"
+    "      --csv              print CSV instead of tables\n"
+    "  -l, --list             print the problems and run nothing\n"
+    "  -q, --quiet            show no progress\n"
+    "  -h, --help             print this help\n"
+    "  -V, --version          print the version\n"
+    "\n"
+    "CLFFTW_DEVICE selects the OpenCL device.\n"
+    "Exit status: 1 if clfftw fails or is wrong, 2 for a bad command line or file.\n";
+
+static const struct option long_options[] = {
+    {"suite", no_argument, NULL, 's'},      {"file", required_argument, NULL, 'f'},
+    {"mode", required_argument, NULL, 'm'}, {"contenders", required_argument, NULL, 'c'},
+    {"time", required_argument, NULL, 't'}, {"threads", required_argument, NULL, 'j'},
+    {"csv", no_argument, NULL, 'C'},        {"list", no_argument, NULL, 'l'},
+    {"quiet", no_argument, NULL, 'q'},      {"help", no_argument, NULL, 'h'},
+    {"version", no_argument, NULL, 'V'},    {NULL, 0, NULL, 0},
+};
+
+struct selection {
+    bool skips_mode[MODE_COUNT];
+    bool named[CONTENDER_COUNT];
+};
+
+static void select_mode(struct selection *selection, const char *mode)
+{
+    selection->skips_mode[ON_DEVICE] = strcasecmp(mode, "host") == 0;
+    selection->skips_mode[HOST_TO_HOST] = strcasecmp(mode, "device") == 0;
+    if (!selection->skips_mode[ON_DEVICE] && !selection->skips_mode[HOST_TO_HOST] &&
+        strcasecmp(mode, "both") != 0)
+        errx(EXIT_USAGE, "--mode takes device, host or both, not '%s'", mode);
+}
+
+static void select_contenders(struct selection *selection, char *names)
+{
+    char *rest = NULL;
+    for (char *name = strtok_r(names, ", ", &rest); name; name = strtok_r(NULL, ", ", &rest)) {
+        bool known = false;
+        for (int i = 0; i < CONTENDER_COUNT; i++)
+            if (strcasecmp(name, contenders[i]->name) == 0)
+                known = selection->named[i] = true;
+        if (!known)
+            errx(EXIT_USAGE, "there is no contender '%s'; --help lists them", name);
+    }
+}
+
+static double parse_seconds(const char *text)
+{
+    char *end = NULL;
+    const double seconds = strtod(text, &end);
+    if (end == text || *end || isnan(seconds) || seconds < 0 || seconds > MAX_SECONDS)
+        errx(EXIT_USAGE, "--time takes seconds from 0 to %d, not '%s'", MAX_SECONDS, text);
+    return seconds;
+}
+
+static int parse_threads(const char *text)
+{
+    char *end = NULL;
+    const long threads = strtol(text, &end, 10);
+    if (*end || threads < 1 || threads > MAX_THREADS)
+        errx(EXIT_USAGE, "--threads takes an integer from 1 to %d, not '%s'", MAX_THREADS, text);
+    return (int)threads;
+}
+
+static void apply(int option, struct options *options, struct selection *selection)
+{
+    struct error error;
+    switch (option) {
+    case 's':
+        if (!parse_suite(&options->list, &error))
+            errx(EXIT_FAILURE, "%s", error.text);
+        break;
+    case 'f':
+        if (!parse_file(&options->list, optarg, &error))
+            errx(EXIT_USAGE, "%s", error.text);
+        break;
+    case 'm':
+        select_mode(selection, optarg);
+        break;
+    case 'c':
+        select_contenders(selection, optarg);
+        options->contenders_named = true;
+        break;
+    case 't':
+        options->settings.seconds = parse_seconds(optarg);
+        break;
+    case 'j':
+        options->settings.cpu_threads = parse_threads(optarg);
+        break;
+    case 'C':
+        options->csv = true;
+        break;
+    case 'l':
+        options->list_only = true;
+        break;
+    case 'q':
+        options->settings.quiet = true;
+        break;
+    case 'h':
+        fputs(help, stdout);
+        exit(EXIT_SUCCESS);
+    case 'V':
+        puts("clfftw-bench (" PACKAGE_NAME ") " PACKAGE_VERSION);
+        exit(EXIT_SUCCESS);
+    default:
+        errx(EXIT_USAGE, "--help lists the options");
+    }
+}
+
+/* Joins the arguments, so that a problem may be quoted or not. */
+static void parse_operands(struct job_list *list, int count, char **words)
+{
+    size_t size = 1;
+    for (int i = 0; i < count; i++)
+        size += strlen(words[i]) + 1;
+    char *line = calloc(size, 1);
+    if (!line)
+        errx(EXIT_FAILURE, "out of memory");
+    char *end = line;
+    for (int i = 0; i < count; i++)
+        end = stpcpy(stpcpy(end, words[i]), " ");
+    struct error error;
+    const bool ok = parse_line(list, line, &error);
+    free(line);
+    if (!ok)
+        errx(EXIT_USAGE, "%s; a problem looks like 'f c2c 512x512 1'", error.text);
+}
+
+static void line_up(struct options *options, const struct selection *selection)
+{
+    for (int i = 0; i < CONTENDER_COUNT; i++) {
+        const enum mode mode = contenders[i]->mode;
+        struct lineup *lineup = &options->lineups[mode];
+        if (!selection->skips_mode[mode] && (selection->named[i] || !options->contenders_named))
+            lineup->contenders[lineup->count++] = contenders[i];
+    }
+    if (options->lineups[ON_DEVICE].count + options->lineups[HOST_TO_HOST].count == 0)
+        errx(EXIT_USAGE, "--contenders names nothing that runs in this mode");
+}
+
+struct options options_parse(int argc, char **argv)
+{
+    struct options options = {.settings = {.seconds = 0.1, .cpu_threads = parallel_cores()}};
+    struct selection selection = {0};
+    int option = 0;
+    while ((option = getopt_long(argc, argv, "sf:m:c:t:j:lqhV", long_options, NULL)) != -1)
+        apply(option, &options, &selection);
+    parse_operands(&options.list, argc - optind, argv + optind);
+    if (options.list.count == 0)
+        errx(EXIT_USAGE, "nothing to time; give a problem such as 'f c2c 512x512 1', or --suite");
+    line_up(&options, &selection);
+    return options;
+}

@@ -1,0 +1,81 @@
+#include "race.h"
+
+#include <err.h>
+#include <string.h>
+#include <unistd.h>
+
+/* On a terminal, progress is one line that gives way to results and messages. */
+static void clear_progress(const struct settings *settings)
+{
+    if (!settings->quiet && isatty(STDERR_FILENO))
+        fputs("\r\033[K", stderr);
+}
+
+static void show_progress(const struct job_list *list, int index, const struct contender *contender)
+{
+    fprintf(stderr, "[%d/%d] %s: %s %s%s", index + 1, list->count,
+            job_name(&list->jobs[index]).text, contender->name,
+            contender->mode == ON_DEVICE ? "on the device" : "host to host",
+            isatty(STDERR_FILENO) ? "" : "\n");
+}
+
+static void mark_all(const struct lineup *lineup, enum verdict ours, struct result results[])
+{
+    for (int i = 0; i < lineup->count; i++)
+        results[i] = (struct result){.verdict = lineup->contenders[i]->is_ours ? ours : SKIPPED};
+}
+
+static bool run_job(const struct lineup *lineup, const struct job_list *list, int index,
+                    const struct settings *settings, struct result results[])
+{
+    const struct job *job = &list->jobs[index];
+    if (job->kind == JOB_DCT2) {
+        mark_all(lineup, UNSUPPORTED, results);
+        return true;
+    }
+    struct error error;
+    struct probe *probe = trial_prepare(job, &error);
+    if (!probe) {
+        warnx("%s: %s", job_name(job).text, error.text);
+        mark_all(lineup, SKIPPED, results);
+        return false;
+    }
+    bool ok = true;
+    for (int i = 0; i < lineup->count; i++) {
+        const struct contender *contender = lineup->contenders[i];
+        if (!settings->quiet)
+            show_progress(list, index, contender);
+        results[i] = trial_run(contender, job, probe, settings);
+        clear_progress(settings);
+        if (results[i].verdict == WRONG || results[i].verdict == FAILED) {
+            warnx("%s: %s: %s", job_name(job).text, contender->name, results[i].cause.text);
+            ok = ok && !contender->is_ours;
+        }
+    }
+    probe_destroy(probe);
+    return ok;
+}
+
+static int longest_name(const struct job_list *list)
+{
+    size_t longest = 0;
+    for (int i = 0; i < list->count; i++) {
+        const size_t length = strlen(job_name(&list->jobs[i]).text);
+        longest = length > longest ? length : longest;
+    }
+    return (int)longest;
+}
+
+bool race(const struct lineup *lineup, const struct job_list *list, const struct settings *settings,
+          struct report *report)
+{
+    bool ok = true;
+    report_begin(report, lineup, longest_name(list));
+    for (int i = 0; i < list->count; i++) {
+        struct result results[MAX_CONTENDERS];
+        ok = run_job(lineup, list, i, settings, results) && ok;
+        report_row(report, &list->jobs[i], results);
+    }
+    report_end(report);
+    return ok;
+}

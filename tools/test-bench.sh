@@ -1,0 +1,53 @@
+#!/bin/sh
+# Runs clfftw-bench on small problems. It asserts results and exit codes, never times.
+set -u
+failures=0
+
+# run STATUS ARGUMENT...: runs the program and keeps all that it prints in $output.
+run() {
+    wanted=$1
+    shift
+    output=$(./clfftw-bench "$@" 2>&1)
+    status=$?
+    printf '\n$ clfftw-bench %s\n%s\n' "$*" "$output"
+    [ $status = "$wanted" ] || fail "the exit status is $status, not $wanted"
+}
+
+# expect COUNT PATTERN: that many lines of the last output match.
+expect() {
+    found=$(printf '%s\n' "$output" | grep -Ec -e "$2")
+    [ "$found" = "$1" ] || fail "$found lines match '$2', not $1"
+}
+
+fail() {
+    echo "FAIL: $1"
+    failures=$((failures + 1))
+}
+
+run 0 --version
+expect 1 '^clfftw-bench .* [0-9.]+$'
+
+run 0 --suite --list
+expect 25 '^[fd] (c2c|r2c|c2r|dct2) [0-9x]+ [0-9]+$'
+
+run 0 --list 'F C2C 2^10' d r2c 4x6 3
+expect 2 '^(f c2c 1024 1|d r2c 4x6 3)$'
+
+run 2 f c2c 12x0
+expect 1 "expected a size .* not '12x0'"
+
+run 2 --contenders=nothing f c2c 8
+expect 1 "no contender 'nothing'"
+
+run 0 --csv --quiet --time=0 --contenders=clfftw,copy f c2c 16 3 f r2c 4x6 f c2r 9 2 f dct2 8
+expect 6 '^(device|host),f [^,]*,clfftw,ok,'
+expect 3 '^device,f [^,]*,copy,ok,'
+expect 2 ',f dct2 8 1,clfftw,unsupported,'
+expect 1 '^device,geometric mean of 3,copy,ok,,[0-9]'
+
+run 0 --mode=device --time=0 --contenders=clfftw,copy f c2c 16 3
+expect 2 '^\[1/1\] f c2c 16 3: '
+expect 1 '^f c2c 16 3( +[0-9.]+){3}$'
+expect 1 '^geometric mean +of 1 +[0-9.]+$'
+
+[ $failures = 0 ]
