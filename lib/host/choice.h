@@ -1,0 +1,23 @@
+/* Which device to use. Pure: it sees only descriptions. */
+#ifndef CLFFTW_HOST_CHOICE_H
+#define CLFFTW_HOST_CHOICE_H
+
+#include "core/error.h"
+
+/* Best first. What calls itself an accelerator is often an FPGA or an emulator of one. */
+enum device_class { DISCRETE_GPU, INTEGRATED_GPU, CPU_DEVICE, ACCELERATOR };
+
+enum { NAME_SIZE = 256 };
+
+struct description {
+    char name[NAME_SIZE];
+    char platform[NAME_SIZE];
+    enum device_class class;
+    unsigned compute_units;
+};
+
+/* Finds the best device that a value of CLFFTW_DEVICE allows. NULL or blank allows all. */
+bool clf_choose_device(const struct description *devices, int count, const char *setting,
+                       int *chosen, struct error *error);
+
+#endif

@@ -1,0 +1,58 @@
+#include "host/guard.h"
+
+#include <pthread.h>
+
+/* Runtimes leave the real-time signals above these alone. */
+enum { STANDARD_SIGNALS = 32 };
+
+/* Only the first of overlapping guards saves: a later one could see a runtime's handlers. */
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static int guard_count;
+static struct sigaction saved_actions[STANDARD_SIGNALS];
+
+static void save_handlers(void)
+{
+    for (int number = 1; number < STANDARD_SIGNALS; number++)
+        sigaction(number, NULL, &saved_actions[number]);
+}
+
+/* Skips what is unchanged, because setting an action that ignores a signal drops a pending one. */
+static void restore_handlers(void)
+{
+    for (int number = 1; number < STANDARD_SIGNALS; number++) {
+        struct sigaction action;
+        sigaction(number, NULL, &action);
+        if (action.sa_handler != saved_actions[number].sa_handler)
+            sigaction(number, &saved_actions[number], NULL);
+    }
+}
+
+void clf_guard_enter(struct guard *guard)
+{
+    fegetenv(&guard->floating_point);
+    fesetenv(FE_DFL_ENV);
+    sigaltstack(NULL, &guard->signal_stack);
+    pthread_mutex_lock(&lock);
+    if (guard_count++ == 0)
+        save_handlers();
+    pthread_mutex_unlock(&lock);
+}
+
+void clf_guard_leave(const struct guard *guard)
+{
+    pthread_mutex_lock(&lock);
+    restore_handlers();
+    guard_count--;
+    pthread_mutex_unlock(&lock);
+    sigaltstack(&guard->signal_stack, NULL);
+    fesetenv(&guard->floating_point);
+}
+
+sigset_t clf_block_signals(void)
+{
+    sigset_t all;
+    sigset_t previous;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &previous);
+    return previous;
+}

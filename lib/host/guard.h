@@ -1,0 +1,24 @@
+/* Undoes what an OpenCL runtime does to the process when it starts or compiles. */
+#ifndef CLFFTW_HOST_GUARD_H
+#define CLFFTW_HOST_GUARD_H
+
+#include <fenv.h>
+#include <signal.h>
+
+/* What belongs to the calling thread. Signal handlers belong to all, and are kept elsewhere. */
+struct guard {
+    fenv_t floating_point;
+    stack_t signal_stack;
+};
+
+/* Saves the program's state and switches to the default floating-point environment, since threads
+ * inherit traps and rounding from the one that starts them. Guards may overlap in time. */
+void clf_guard_enter(struct guard *guard);
+
+void clf_guard_leave(const struct guard *guard);
+
+/* Blocks every signal in this thread, so that threads it starts never take one meant for the
+ * program. Returns the mask to restore. */
+sigset_t clf_block_signals(void);
+
+#endif

@@ -1,0 +1,154 @@
+#include "host/host.h"
+
+#include "host/crew.h"
+#include "host/guard.h"
+#include "host/manager.h"
+#include "host/pool.h"
+#include "host/settings.h"
+#include "host/stage.h"
+#include "host/wrap.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+
+enum way { NOTHING_TO_DO, WRAP, STAGE };
+
+struct host_plan {
+    enum way way;
+    struct plan *on_device;
+    struct reservation reservation;
+    union {
+        struct extents extents;     /* WRAP */
+        struct packing packings[2]; /* STAGE */
+    };
+};
+
+struct device *clf_host_device(struct error *error)
+{
+    const struct manager *manager = clf_manager(error);
+    return manager ? manager->device : NULL;
+}
+
+/* A sparse layout can reach further than a buffer, and still be small once it is packed. */
+static enum way choose_way(const struct manager *manager, const struct settings *settings,
+                           const struct problem *problem)
+{
+    const bool fits = clf_largest_region(problem) <= (size_t)manager->device->target.buffer_bytes;
+    return manager->can_wrap && fits && !settings->always_stage ? WRAP : STAGE;
+}
+
+/* Prepares the plan's way, and gives the problem that the device sees. */
+static void lay_out(struct host_plan *plan, const struct problem *problem, struct problem *seen)
+{
+    if (plan->way == WRAP) {
+        *seen = *problem;
+        seen->aligned = false;
+        plan->extents = clf_extents(problem);
+    } else {
+        clf_pack_problem(problem, seen, plan->packings);
+        plan->reservation.sizes = clf_stage_sizes(plan->packings);
+    }
+}
+
+static bool build(struct host_plan *plan, const struct manager *manager,
+                  const struct problem *problem, struct error *error)
+{
+    struct problem seen;
+    lay_out(plan, problem, &seen);
+    plan->reservation.device = manager->device;
+    if (!clf_pool_check_sizes(manager->device, plan->reservation.sizes, error))
+        return false; /* before any time goes into kernels and tables */
+    plan->on_device = clf_plan_create(manager->device, &seen, error);
+    if (!plan->on_device)
+        return false;
+    plan->reservation.sizes.bytes[STORE_SCRATCH] = clf_plan_scratch_bytes(plan->on_device);
+    return clf_plan_warm_up(plan->on_device, manager->queue, error) &&
+           clf_pool_reserve(&plan->reservation, error);
+}
+
+static void log_plan(const struct host_plan *plan, const struct problem *problem, int threads)
+{
+    if (!clf_logging())
+        return;
+    char description[512];
+    clf_problem_describe(problem, description, sizeof description);
+    const struct reservation *needs = &plan->reservation;
+    if (plan->way == WRAP)
+        clf_log("%s: on %s, wrapped (device bytes %zu)", description, needs->device->name,
+                clf_sizes_on_device(needs->sizes));
+    else
+        clf_log("%s: on %s, staged (device bytes %zu, pinned bytes %zu, copying threads %d)",
+                description, needs->device->name, clf_sizes_on_device(needs->sizes),
+                needs->sizes.bytes[STORE_RING], threads);
+}
+
+static bool prepare(struct host_plan *plan, const struct problem *problem, struct error *error)
+{
+    struct settings settings;
+    const struct manager *manager = clf_settings_read(&settings, error) ? clf_manager(error) : NULL;
+    if (!manager)
+        return false;
+    if (problem->precision == DOUBLE && !manager->device->target.has_double)
+        return clf_fail(error, "%s has no double precision (cl_khr_fp64)", manager->device->name);
+    plan->way = choose_way(manager, &settings, problem);
+
+    struct guard guard;
+    clf_guard_enter(&guard);
+    const bool built = build(plan, manager, problem, error);
+    clf_guard_leave(&guard);
+    if (!built)
+        return false;
+
+    const bool uses_crew = plan->way == STAGE && clf_stage_uses_crew(plan->packings);
+    if (uses_crew)
+        clf_crew_hire(settings.threads);
+    log_plan(plan, problem, uses_crew ? settings.threads : 1);
+    return true;
+}
+
+struct host_plan *clf_host_plan_create(const struct problem *problem, struct error *error)
+{
+    struct host_plan *plan = calloc(1, sizeof *plan);
+    if (!plan) {
+        clf_fail(error, "out of memory");
+        return NULL;
+    }
+    if (clf_problem_is_empty(problem) || prepare(plan, problem, error))
+        return plan;
+    clf_plan_destroy(plan->on_device);
+    free(plan);
+    return NULL;
+}
+
+bool clf_host_plan_execute(struct host_plan *plan, void *const arrays[ARRAY_COUNT],
+                           struct error *error)
+{
+    if (plan->way == NOTHING_TO_DO)
+        return true;
+    /* A thread cancelled in one of the waits below would keep its workspace for ever. */
+    int cancel_state;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
+    struct workspace *workspace = clf_pool_take(&plan->reservation);
+    const bool ok =
+        plan->way == WRAP
+            ? clf_wrap_execute(plan->on_device, &plan->extents, plan->reservation.device->context,
+                               workspace, arrays, error)
+            : clf_stage_execute(plan->on_device, plan->packings, workspace, arrays, error);
+    clf_pool_give_back(workspace);
+    pthread_setcancelstate(cancel_state, &cancel_state);
+    return ok;
+}
+
+void clf_host_plan_destroy(struct host_plan *plan)
+{
+    if (plan && plan->way != NOTHING_TO_DO) {
+        clf_pool_cancel(&plan->reservation);
+        clf_plan_destroy(plan->on_device);
+    }
+    free(plan);
+}
+
+void clf_host_trim(void)
+{
+    clf_pool_trim();
+}

@@ -1,0 +1,65 @@
+#include "host/inventory.h"
+
+enum { MAX_PLATFORMS = 32 };
+
+static bool query(cl_device_id id, cl_device_info what, size_t size, void *value)
+{
+    return clGetDeviceInfo(id, what, size, value, NULL) == CL_SUCCESS;
+}
+
+static bool has_flag(cl_device_id id, cl_device_info what)
+{
+    cl_bool flag;
+    return query(id, what, sizeof flag, &flag) && flag;
+}
+
+bool clf_has_unified_memory(cl_device_id id)
+{
+    return has_flag(id, CL_DEVICE_HOST_UNIFIED_MEMORY);
+}
+
+static enum device_class classify(cl_device_id id, cl_device_type type)
+{
+    if (type & CL_DEVICE_TYPE_GPU)
+        return clf_has_unified_memory(id) ? INTEGRATED_GPU : DISCRETE_GPU;
+    return type & CL_DEVICE_TYPE_CPU ? CPU_DEVICE : ACCELERATOR;
+}
+
+static bool describe(cl_platform_id platform, cl_device_id id, struct description *device)
+{
+    cl_device_type type;
+    if (!query(id, CL_DEVICE_TYPE, sizeof type, &type))
+        return false;
+    device->class = classify(id, type);
+    return query(id, CL_DEVICE_NAME, NAME_SIZE, device->name) &&
+           query(id, CL_DEVICE_MAX_COMPUTE_UNITS, sizeof(cl_uint), &device->compute_units) &&
+           clGetPlatformInfo(platform, CL_PLATFORM_NAME, NAME_SIZE, device->platform, NULL) ==
+               CL_SUCCESS;
+}
+
+static void add_devices(struct inventory *inventory, cl_platform_id platform)
+{
+    cl_device_id ids[MAX_DEVICES];
+    cl_uint count;
+    if (clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, MAX_DEVICES, ids, &count) != CL_SUCCESS)
+        return;
+    for (cl_uint i = 0; i < count && i < MAX_DEVICES && inventory->count < MAX_DEVICES; i++) {
+        if (has_flag(ids[i], CL_DEVICE_AVAILABLE) &&
+            has_flag(ids[i], CL_DEVICE_COMPILER_AVAILABLE) &&
+            describe(platform, ids[i], &inventory->descriptions[inventory->count])) {
+            inventory->ids[inventory->count] = ids[i];
+            inventory->platforms[inventory->count++] = platform;
+        }
+    }
+}
+
+void clf_inventory_take(struct inventory *inventory)
+{
+    cl_platform_id platforms[MAX_PLATFORMS];
+    cl_uint count;
+    inventory->count = 0;
+    if (clGetPlatformIDs(MAX_PLATFORMS, platforms, &count) != CL_SUCCESS)
+        return;
+    for (cl_uint i = 0; i < count && i < MAX_PLATFORMS; i++)
+        add_devices(inventory, platforms[i]);
+}

@@ -1,0 +1,68 @@
+#include "host/manager.h"
+
+#include "cl/status.h"
+#include "host/guard.h"
+#include "host/inventory.h"
+#include "host/probe.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+
+static pthread_once_t once = PTHREAD_ONCE_INIT;
+static struct manager manager;
+static bool started;
+static struct error start_error;
+
+static bool open_device(cl_platform_id platform, cl_device_id id, struct error *error)
+{
+    const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,
+                                                (cl_context_properties)platform, 0};
+    cl_int status;
+    cl_context context = clCreateContext(properties, 1, &id, NULL, NULL, &status);
+    if (!clf_cl_check(status, "creating a context", error))
+        return false;
+    manager.device = clf_device_open(context, id, error);
+    clReleaseContext(context);
+    if (!manager.device)
+        return false;
+    manager.queue = clCreateCommandQueue(manager.device->context, id, 0, &status);
+    if (clf_cl_check(status, "creating a queue", error))
+        return true;
+    clf_device_close(manager.device);
+    return false;
+}
+
+static bool start(struct error *error)
+{
+    static struct inventory inventory; /* too large for the stacks of some programs' threads */
+    int chosen;
+    clf_inventory_take(&inventory);
+    if (!clf_choose_device(inventory.descriptions, inventory.count, getenv("CLFFTW_DEVICE"),
+                           &chosen, error) ||
+        !open_device(inventory.platforms[chosen], inventory.ids[chosen], error))
+        return false;
+    manager.can_wrap = clf_probe_wrapping(manager.device, manager.queue);
+    for (int i = 0; i < inventory.count; i++)
+        clf_log("device %d: %s (%s)%s", i, inventory.descriptions[i].name,
+                inventory.descriptions[i].platform, i == chosen ? ", chosen" : "");
+    return true;
+}
+
+static void start_guarded(void)
+{
+    struct guard guard;
+    const sigset_t mask = clf_block_signals();
+    clf_guard_enter(&guard);
+    started = start(&start_error);
+    clf_guard_leave(&guard);
+    pthread_sigmask(SIG_SETMASK, &mask, NULL);
+}
+
+const struct manager *clf_manager(struct error *error)
+{
+    pthread_once(&once, start_guarded);
+    if (started)
+        return &manager;
+    *error = start_error;
+    return NULL;
+}

@@ -1,0 +1,16 @@
+/* The hidden device and what is known about it. */
+#ifndef CLFFTW_HOST_MANAGER_H
+#define CLFFTW_HOST_MANAGER_H
+
+#include "cl/device.h"
+
+struct manager {
+    struct device *device;
+    cl_command_queue queue; /* for planning; executes take theirs from the pool */
+    bool can_wrap;
+};
+
+/* Starts once, from any thread. After a failed start, every call fails with the same cause. */
+const struct manager *clf_manager(struct error *error);
+
+#endif

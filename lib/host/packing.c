@@ -1,0 +1,119 @@
+#include "host/packing.h"
+
+#include <string.h>
+
+/* The elements of one side that are stored apart: repeated input shrinks to a length of 1. */
+static struct tensor distinct_elements(const struct problem *problem, enum side side)
+{
+    struct tensor elements = clf_problem_elements(problem, side);
+    for (int i = 0; i < elements.rank; i++)
+        if (side == INPUT && elements.dims[i].stride[INPUT] == 0)
+            elements.dims[i].n = 1;
+    return elements;
+}
+
+/* The longest runs through one side: its dims, merged as if the other side did not exist. */
+static struct tensor walk_through(struct tensor elements, enum side side)
+{
+    for (int i = 0; i < elements.rank; i++)
+        elements.dims[i].stride[side == INPUT ? OUTPUT : INPUT] = 0;
+    clf_tensor_merge(&elements, side);
+    if (elements.rank == 0)
+        clf_tensor_append(&elements, (struct dim){.n = 1});
+    return elements;
+}
+
+static void pack_side(const struct problem *problem, enum side side, struct problem *packed,
+                      struct packing *packing)
+{
+    const size_t width = clf_problem_side_is_complex(problem, side) ? 2 : 1;
+    struct tensor elements = distinct_elements(problem, side);
+    packing->side = side;
+    packing->walk = walk_through(elements, side);
+    packing->real_bytes = real_bytes(problem->precision);
+    packing->parts = problem->split ? width : 1;
+    packing->part_bytes = width / packing->parts * packing->real_bytes;
+    packing->bytes = (size_t)clf_tensor_pack(&elements, side, (int64_t)width) * packing->real_bytes;
+
+    const int rank = packed->dims.rank;
+    for (int i = 0; i < elements.rank; i++) {
+        struct dim *dim = i < rank ? &packed->dims.dims[i] : &packed->loops.dims[i - rank];
+        dim->stride[side] = elements.dims[i].n > 1 ? elements.dims[i].stride[side] : 0;
+    }
+}
+
+void clf_pack_problem(const struct problem *problem, struct problem *packed,
+                      struct packing packings[2])
+{
+    *packed = *problem;
+    packed->placement = OUT_OF_PLACE;
+    packed->split = false;
+    packed->aligned = true;
+    pack_side(problem, INPUT, packed, &packings[INPUT]);
+    pack_side(problem, OUTPUT, packed, &packings[OUTPUT]);
+    clf_tensor_merge(&packed->loops, OUTPUT);
+}
+
+/* Evenly spaced items in memory. */
+struct run {
+    char *first;
+    ptrdiff_t step;
+};
+
+static inline void copy_items(struct run to, struct run from, ptrdiff_t count, size_t size)
+{
+    for (ptrdiff_t i = 0; i < count; i++)
+        memcpy(to.first + i * to.step, from.first + i * from.step, size);
+}
+
+/* A constant size turns each memcpy into one move. */
+static void copy_run(struct run to, struct run from, ptrdiff_t count, size_t size)
+{
+    if (to.step == (ptrdiff_t)size && from.step == to.step)
+        memcpy(to.first, from.first, (size_t)count * size);
+    else if (size == 4)
+        copy_items(to, from, count, 4);
+    else if (size == 8)
+        copy_items(to, from, count, 8);
+    else
+        copy_items(to, from, count, 16);
+}
+
+/* Where the caller keeps the element with a packed index, in reals. */
+static int64_t offset_of(const struct packing *packing, int64_t index)
+{
+    int64_t offset = 0;
+    for (int i = 0; index > 0; i++) {
+        const struct dim *dim = &packing->walk.dims[i];
+        offset += index % dim->n * dim->stride[packing->side];
+        index /= dim->n;
+    }
+    return offset;
+}
+
+void clf_packing_copy(const struct packing *packing, void *const arrays[ARRAY_COUNT], char *window,
+                      size_t start, size_t bytes)
+{
+    void *const *parts = &arrays[packing->side == INPUT ? ARRAY_IN : ARRAY_OUT];
+    const struct dim row = packing->walk.dims[0];
+    const ptrdiff_t real = (ptrdiff_t)packing->real_bytes;
+    const ptrdiff_t element = (ptrdiff_t)(packing->parts * packing->part_bytes);
+    const int64_t end = (int64_t)(start + bytes) / element;
+
+    for (int64_t index = (int64_t)start / element; index < end;) {
+        const int64_t rest_of_row = row.n - index % row.n;
+        const int64_t count = rest_of_row < end - index ? rest_of_row : end - index;
+        const int64_t offset = offset_of(packing, index);
+        for (size_t part = 0; part < packing->parts; part++) {
+            const struct run caller = {(char *)parts[part] + offset * real,
+                                       row.stride[packing->side] * real};
+            const struct run packed = {window + part * packing->part_bytes, element};
+            if (packing->side == INPUT)
+                copy_run(packed, caller, count, packing->part_bytes);
+            else
+                copy_run(caller, packed, count, packing->part_bytes);
+        }
+        index += count;
+        window += count * element;
+    }
+}

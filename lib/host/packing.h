@@ -1,0 +1,28 @@
+/* Moves elements between the caller's layout and a packed, interleaved array. No OpenCL. */
+#ifndef CLFFTW_HOST_PACKING_H
+#define CLFFTW_HOST_PACKING_H
+
+#include "core/problem.h"
+
+/* The elements of one side, in their packed order. */
+struct packing {
+    enum side side;
+    struct tensor walk; /* innermost first; stride[side] is the caller's */
+    size_t real_bytes;
+    size_t part_bytes; /* what one of the caller's arrays holds of an element */
+    size_t parts;      /* 2 for split complex data, or else 1 */
+    size_t bytes;      /* of the packed array */
+};
+
+/* The same transform on packed, aligned, interleaved, separate arrays. Dims nest in the caller's
+ * order, so what is contiguous there stays so, and input that a stride of 0 repeats is held once.
+ */
+void clf_pack_problem(const struct problem *problem, struct problem *packed,
+                      struct packing packings[2]);
+
+/* Gathers input into `window`, or scatters output from it. The window holds `bytes` of the packed
+ * array from `start` on, both in whole elements. */
+void clf_packing_copy(const struct packing *packing, void *const arrays[ARRAY_COUNT], char *window,
+                      size_t start, size_t bytes);
+
+#endif

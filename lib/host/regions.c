@@ -1,0 +1,124 @@
+#include "host/regions.h"
+
+#include <pthread.h>
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_cond_t unlocked = PTHREAD_COND_INITIALIZER;
+static LIST_HEAD(, regions) locked;
+
+static size_t greatest(size_t a, size_t b)
+{
+    return a > b ? a : b;
+}
+
+struct extents clf_extents(const struct problem *problem)
+{
+    struct extents extents = {.real_bytes = real_bytes(problem->precision)};
+    for (enum side side = INPUT; side <= OUTPUT; side++) {
+        const struct span span = clf_problem_span(problem, side);
+        const int first = side == INPUT ? ARRAY_IN : ARRAY_OUT;
+        const int parts = problem->split && clf_problem_side_is_complex(problem, side) ? 2 : 1;
+        for (int array = first; array < first + parts; array++) {
+            extents.before[array] = (size_t)-span.low * extents.real_bytes;
+            extents.after[array] = (size_t)(span.high + 1) * extents.real_bytes;
+        }
+    }
+    return extents;
+}
+
+size_t clf_largest_region(const struct problem *problem)
+{
+    const struct extents extents = clf_extents(problem);
+    size_t bytes = 0;
+    for (int in = ARRAY_IN, out = ARRAY_OUT; in <= ARRAY_IN_IMAG; in++, out++) {
+        if (problem->placement == IN_PLACE)
+            bytes += greatest(extents.before[in], extents.before[out]) +
+                     greatest(extents.after[in], extents.after[out]);
+        else
+            bytes +=
+                extents.before[in] + extents.after[in] + extents.before[out] + extents.after[out];
+    }
+    return bytes;
+}
+
+static uintptr_t start_of(struct region region)
+{
+    return (uintptr_t)region.start;
+}
+
+static uintptr_t end_of(struct region region)
+{
+    return start_of(region) + region.bytes;
+}
+
+static bool overlap(struct region a, struct region b)
+{
+    return start_of(a) < end_of(b) && start_of(b) < end_of(a);
+}
+
+static struct region join(struct region a, struct region b)
+{
+    struct region joined = start_of(a) < start_of(b) ? a : b;
+    joined.bytes = greatest(end_of(a), end_of(b)) - start_of(joined);
+    joined.written = a.written || b.written;
+    return joined;
+}
+
+static void add_region(struct regions *regions, struct region added)
+{
+    int kept = 0;
+    for (int i = 0; i < regions->count; i++) {
+        if (overlap(added, regions->list[i]))
+            added = join(added, regions->list[i]);
+        else
+            regions->list[kept++] = regions->list[i];
+    }
+    regions->list[kept] = added;
+    regions->count = kept + 1;
+}
+
+struct regions clf_regions(const struct extents *extents, void *const arrays[ARRAY_COUNT])
+{
+    struct regions regions = {0};
+    for (int array = 0; array < ARRAY_SCRATCH; array++)
+        if (extents->after[array] > 0)
+            add_region(&regions, (struct region){(char *)arrays[array] - extents->before[array],
+                                                 extents->before[array] + extents->after[array],
+                                                 array >= ARRAY_OUT});
+    return regions;
+}
+
+int clf_regions_find(const struct regions *regions, const void *array)
+{
+    int index = 0;
+    while ((uintptr_t)array - start_of(regions->list[index]) >= regions->list[index].bytes)
+        index++;
+    return index;
+}
+
+static bool any_is_locked(const struct regions *regions)
+{
+    for (const struct regions *other = LIST_FIRST(&locked); other; other = LIST_NEXT(other, link))
+        for (int i = 0; i < regions->count; i++)
+            for (int j = 0; j < other->count; j++)
+                if (overlap(regions->list[i], other->list[j]))
+                    return true;
+    return false;
+}
+
+void clf_regions_lock(struct regions *regions)
+{
+    pthread_mutex_lock(&lock);
+    while (any_is_locked(regions))
+        pthread_cond_wait(&unlocked, &lock);
+    LIST_INSERT_HEAD(&locked, regions, link);
+    pthread_mutex_unlock(&lock);
+}
+
+void clf_regions_unlock(struct regions *regions)
+{
+    pthread_mutex_lock(&lock);
+    LIST_REMOVE(regions, link);
+    pthread_cond_broadcast(&unlocked);
+    pthread_mutex_unlock(&lock);
+}

@@ -1,0 +1,55 @@
+#include "host/settings.h"
+
+#include <sched.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Enough to fill a PCIe 5 bus. */
+enum { DEFAULT_THREADS = 16 };
+
+/* Avoids tolower, which follows the program's locale. */
+void clf_settings_fold(const char *text, char *folded, size_t size)
+{
+    size_t used = 0;
+    for (; text && *text && used + 1 < size; text++)
+        if (!strchr(" \t\r\n", *text))
+            folded[used++] = (char)(*text >= 'A' && *text <= 'Z' ? *text - 'A' + 'a' : *text);
+    folded[used] = '\0';
+}
+
+static bool read_staging(bool *always_stage, struct error *error)
+{
+    char value[64];
+    clf_settings_fold(getenv("CLFFTW_STAGING"), value, sizeof value);
+    *always_stage = strcmp(value, "copy") == 0;
+    if (*value && !*always_stage && strcmp(value, "auto") != 0)
+        return clf_fail(error, "CLFFTW_STAGING is \"%s\"; it must be auto or copy", value);
+    return true;
+}
+
+static int allowed_cpus(void)
+{
+    cpu_set_t cpus[8]; /* the call fails on a set smaller than the kernel's, of up to 8192 CPUs */
+    if (sched_getaffinity(0, sizeof cpus, cpus) != 0)
+        return 1;
+    return CPU_COUNT_S(sizeof cpus, cpus);
+}
+
+static bool read_threads(int *threads, struct error *error)
+{
+    char value[64];
+    char *rest = value;
+    clf_settings_fold(getenv("CLFFTW_THREADS"), value, sizeof value);
+    const long limit = *value ? strtol(value, &rest, 10) : DEFAULT_THREADS;
+    if (*rest || limit < 1)
+        return clf_fail(error, "CLFFTW_THREADS is \"%s\"; it must be a whole number from 1 up",
+                        value);
+    const int cpus = allowed_cpus();
+    *threads = limit < cpus ? (int)limit : cpus;
+    return true;
+}
+
+bool clf_settings_read(struct settings *settings, struct error *error)
+{
+    return read_staging(&settings->always_stage, error) && read_threads(&settings->threads, error);
+}
