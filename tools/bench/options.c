@@ -16,7 +16,7 @@ static const struct contender *const contenders[] = {
     &clfftw_on_host,   &fftw_on_host,   &cufftw_on_host,
 };
 
-enum { CONTENDER_COUNT = sizeof contenders / sizeof *contenders };
+enum { CONTENDER_COUNT = sizeof contenders / sizeof contenders[0] };
 
 static const char help[] =
     "Usage: clfftw-bench [OPTION]... [PROBLEM]...\n"
