@@ -1,2 +1,12 @@
 ACLOCAL_AMFLAGS = -I m4
 SUBDIRS = lib compat tools examples tests
+
+clfftwincludedir = $(includedir)/clfftw
+clfftwinclude_HEADERS = include/clfftw/fftw3.h
+pkgconfig_DATA = clfftw.pc
+
+EXTRA_DIST = docs scripts
+
+.PHONY: check-long
+check-long:
+	CLFFTW_TEST_DEPTH=$${CLFFTW_TEST_DEPTH:-2} $(MAKE) $(AM_MAKEFLAGS) check

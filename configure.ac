@@ -8,14 +8,17 @@ AM_SILENT_RULES([yes])
 AC_PROG_CC
 AM_PROG_AR
 LT_INIT
+PKG_INSTALLDIR
 
 PKG_CHECK_MODULES([OPENCL], [OpenCL])
-PKG_CHECK_MODULES([CHECK], [check])
+CLFFTW_TEST_LIBRARIES
+CLFFTW_BENCH_PEERS
 
 AC_SUBST([AM_CPPFLAGS],
   ['-D_GNU_SOURCE -DCL_TARGET_OPENCL_VERSION=120 -I$(top_srcdir)/include -I$(top_srcdir)/lib $(OPENCL_CFLAGS)'])
 AC_SUBST([AM_CFLAGS], ['-std=c11 -pthread -Wall -Wextra'])
 
-AC_CONFIG_FILES([Makefile lib/Makefile lib/host/Makefile compat/Makefile tools/Makefile
-                 examples/Makefile tests/Makefile tests/engine/Makefile tests/host/Makefile])
+AC_CONFIG_FILES([Makefile clfftw.pc lib/Makefile lib/host/Makefile compat/Makefile tools/Makefile
+                 examples/Makefile tests/Makefile tests/engine/Makefile tests/host/Makefile
+                 tests/oracle/Makefile])
 AC_OUTPUT
