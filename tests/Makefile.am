@@ -1,1 +1,14 @@
-SUBDIRS = engine host .
+if CAN_TEST
+SUBDIRS = engine host oracle .
+TESTS = installed
+else
+check-local:
+	@echo "The tests need Check and FFTW (check and libfftw3-dev on Debian)." >&2
+	@echo "Install them and run configure again, or run scripts/test." >&2
+	@exit 1
+endif
+
+EXTRA_DIST = installed
+AM_TESTS_ENVIRONMENT = export CLFFTW_ROUTE=device CC='$(CC)' CFLAGS='$(CFLAGS)' MAKE='$(MAKE)' \
+	PKG_CONFIG='$(PKG_CONFIG)' top_srcdir='$(abs_top_srcdir)' top_builddir='$(abs_top_builddir)' \
+	libdir='$(libdir)' includedir='$(includedir)' pkgconfigdir='$(pkgconfigdir)';

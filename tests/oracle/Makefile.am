@@ -1,0 +1,30 @@
+TESTS = oracle
+LOG_COMPILER = $(srcdir)/run
+EXTRA_DIST = run
+
+# Holds the library and Check, so that it can be copied to a machine with only FFTW and OpenCL.
+check_PROGRAMS = oracle
+oracle_CFLAGS = $(AM_CFLAGS) $(CHECK_CFLAGS) $(ORACLE_CFLAGS)
+oracle_LDFLAGS = -static
+oracle_LDADD = ../../compat/libclfftw.la $(CHECK_STATIC_LIBS) $(DL_LIBS)
+oracle_SOURCES = \
+	accuracy.c accuracy.h \
+	arena.c arena.h \
+	chirp.c chirp.h \
+	main.c \
+	random.h \
+	reals.h \
+	reference.c reference.h \
+	settings.c settings.h \
+	spec.c spec.h \
+	subject.c subject.h \
+	suites.c suites.h \
+	team.c team.h \
+	verify.c verify.h \
+	test_cases.c \
+	test_contract.c \
+	test_forms.c \
+	test_huge.c \
+	test_layouts.c \
+	test_lengths.c \
+	test_threads.c

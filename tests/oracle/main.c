@@ -1,0 +1,52 @@
+/* Checks the public API against FFTW. This process never starts OpenCL, so that each test, which
+ * Check forks, can. */
+#include "accuracy.h"
+#include "settings.h"
+#include "suites.h"
+
+#include <stdlib.h>
+
+static struct spec chosen_problem(int index)
+{
+    (void)index;
+    return spec_parse("%s", settings.problem);
+}
+
+static void add_suites(SRunner *runner)
+{
+    static Suite *(*const suites[])(void) = {cases_suite,   forms_suite,   contract_suite,
+                                             threads_suite, lengths_suite, layouts_suite,
+                                             huge_suite};
+    if (settings.problem) {
+        Suite *suite = suite_create("chosen");
+        add_problems(suite, "problem", chosen_problem, 1, 1);
+        srunner_add_suite(runner, suite);
+        return;
+    }
+    for (int i = 0; i < COUNT(suites); i++)
+        srunner_add_suite(runner, suites[i]());
+}
+
+static const char *shown(const char *name)
+{
+    const char *value = getenv(name);
+    return value && *value ? value : "default";
+}
+
+int main(void)
+{
+    setvbuf(stdout, NULL, _IOLBF, 0);
+    setenv("CLFFTW_ROUTE", "device", 1);
+    settings_read();
+    printf("Oracle: shard %d/%d, depth %d, seed %d, device %s, staging %s\n", settings.shard,
+           settings.shards, settings.depth, settings.seed, shown("CLFFTW_DEVICE"),
+           shown("CLFFTW_STAGING"));
+
+    accuracy_start();
+    SRunner *runner = srunner_create(NULL);
+    add_suites(runner);
+    srunner_run_all(runner, CK_ENV);
+    const int failed = srunner_ntests_failed(runner);
+    srunner_free(runner);
+    return accuracy_report() && failed == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
+}

@@ -1,0 +1,81 @@
+#include "reference.h"
+
+#include "reals.h"
+
+#include <check.h>
+#include <dlfcn.h>
+#include <pthread.h>
+#include <stdlib.h>
+
+typedef void *complex_planner(int, const fftw_iodim64 *, int, const fftw_iodim64 *, void *, void *,
+                              int, unsigned);
+typedef void *real_planner(int, const fftw_iodim64 *, int, const fftw_iodim64 *, void *, void *,
+                           unsigned);
+typedef void plan_user(void *);
+
+static pthread_mutex_t planner_lock = PTHREAD_MUTEX_INITIALIZER;
+
+static plan_user *find(size_t width, const char *name)
+{
+    const char *suffix = width == sizeof(float) ? "f" : width == sizeof(double) ? "" : "l";
+    char soname[32], symbol[64];
+    snprintf(soname, sizeof soname, "libfftw3%s.so.3", suffix);
+    snprintf(symbol, sizeof symbol, "fftw%s_%s", suffix, name);
+    void *library = dlopen(soname, RTLD_NOW | RTLD_LOCAL);
+    const union {
+        void *object;
+        plan_user *function;
+    } found = {library ? dlsym(library, symbol) : NULL};
+    if (!found.object)
+        ck_abort_msg("the tests need FFTW: %s", dlerror());
+    return found.function;
+}
+
+/* ISO C allows any cast between function pointers, but compilers warn unless it is by this type. */
+#define FIND(type, width, name) ((type *)(void (*)(void))find(width, name))
+
+/* Always on packed arrays, because FFTW's planner crashes on some strided layouts. */
+static void *plan_packed(const struct spec *spec, size_t width, void *in, void *out)
+{
+    fftw_iodim64 axes[MAX_AXES];
+    ptrdiff_t strides[2] = {1, 1};
+    for (int i = spec_axis_count(spec) - 1; i >= 0; i--) {
+        axes[i] = (fftw_iodim64){spec->axes[i].n, strides[IN], strides[OUT]};
+        strides[IN] *= spec_length(spec, IN, i);
+        strides[OUT] *= spec_length(spec, OUT, i);
+    }
+    const fftw_iodim64 *dims = axes + spec->loop_rank;
+    if (!spec_is_real(spec))
+        return FIND(complex_planner, width, "plan_guru64_dft")(
+            spec->rank, dims, spec->loop_rank, axes, in, out,
+            spec->kind == FWD ? FFTW_FORWARD : FFTW_BACKWARD, FFTW_ESTIMATE);
+    const char *name = spec->kind == R2C ? "plan_guru64_dft_r2c" : "plan_guru64_dft_c2r";
+    return FIND(real_planner, width, name)(spec->rank, dims, spec->loop_rank, axes, in, out,
+                                           FFTW_ESTIMATE);
+}
+
+long double *reference_transform(const struct spec *spec, size_t width, const long double *input)
+{
+    const ptrdiff_t in_count = spec_elements(spec, IN) * spec_parts(spec, IN);
+    const ptrdiff_t out_count = spec_elements(spec, OUT) * spec_parts(spec, OUT);
+    void *in = calloc((size_t)in_count, width), *out = calloc((size_t)out_count, width);
+    long double *output = calloc((size_t)out_count, sizeof *output);
+    if (!in || !out || !output)
+        abort();
+    for (ptrdiff_t i = 0; i < in_count; i++)
+        real_store(in, width, i, input[i]);
+
+    pthread_mutex_lock(&planner_lock);
+    void *plan = plan_packed(spec, width, in, out);
+    if (!plan)
+        ck_abort_msg("FFTW cannot plan the reference");
+    find(width, "execute")(plan);
+    find(width, "destroy_plan")(plan);
+    pthread_mutex_unlock(&planner_lock);
+
+    for (ptrdiff_t i = 0; i < out_count; i++)
+        output[i] = real_load(out, width, i);
+    free(in);
+    free(out);
+    return output;
+}

@@ -1,0 +1,30 @@
+/* The suites, and the means by which they add only this shard's share of their tests. */
+#ifndef CLFFTW_ORACLE_SUITES_H
+#define CLFFTW_ORACLE_SUITES_H
+
+#include "spec.h"
+
+#include <check.h>
+
+Suite *cases_suite(void);
+Suite *lengths_suite(void);
+Suite *layouts_suite(void);
+Suite *forms_suite(void);
+Suite *contract_suite(void);
+Suite *threads_suite(void);
+Suite *huge_suite(void);
+
+/* Adds an empty test case, with time enough to compile its kernels. */
+TCase *add_case(Suite *suite, const char *name);
+
+/* Shards take turns. Call it once for each piece of work, in the same order in every shard. */
+bool my_turn(void);
+
+/* Adds a test case that verifies problems 0 to count - 1. Each process gets `batch` of them, since
+ * starting OpenCL costs more than most problems do. */
+void add_problems(Suite *suite, const char *name, struct spec (*make)(int), int count, int batch);
+
+/* Has Check name this problem if the test crashes. */
+void mark_problem(const struct spec *spec);
+
+#endif
