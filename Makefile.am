@@ -1,5 +1,5 @@
 ACLOCAL_AMFLAGS = -I m4
-SUBDIRS = lib compat tools examples tests
+SUBDIRS = lib compat tests examples tools
 
 clfftwincludedir = $(includedir)/clfftw
 clfftwinclude_HEADERS = include/clfftw/fftw3.h

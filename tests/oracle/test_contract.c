@@ -79,10 +79,10 @@ END_TEST
 
 START_TEST(a_missing_device_gives_null_and_a_cause)
 {
-    setenv("CLFFTW_DEVICE", "no such device", 1);
+    setenv("CLFFTW_DEVICE", "nonesuch", 1);
     capture_stderr();
     ck_assert_ptr_null(plan_on_null(spec_parse("f fwd 6 - in"), FFTW_ESTIMATE));
-    assert_one_line("no such device");
+    assert_one_line("nonesuch");
 }
 END_TEST
 
