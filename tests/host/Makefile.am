@@ -1,0 +1,16 @@
+check_PROGRAMS = test_host
+TESTS = $(check_PROGRAMS)
+
+test_host_CFLAGS = $(AM_CFLAGS) $(CHECK_CFLAGS)
+test_host_LDADD = ../../lib/host/libhost.la ../../lib/libengine.la $(CHECK_LIBS)
+test_host_SOURCES = \
+	choice.c \
+	crew.c \
+	execute.c \
+	main.c \
+	manager.c \
+	packing.c \
+	pool.c \
+	regions.c \
+	settings.c \
+	suites.h

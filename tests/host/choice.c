@@ -1,0 +1,87 @@
+#include "host/choice.h"
+#include "suites.h"
+
+static const struct description devices[] = {
+    {"FPGA Emulation Device", "Emulation Platform", ACCELERATOR, 512},
+    {"pthread-skylake Xeon", "Portable Computing Language", CPU_DEVICE, 128},
+    {"Intel(R) UHD Graphics 630", "Intel(R) OpenCL", INTEGRATED_GPU, 24},
+    {"GeForce GTX 1050", "NVIDIA CUDA", DISCRETE_GPU, 5},
+    {"GeForce RTX 4090", "NVIDIA CUDA", DISCRETE_GPU, 128},
+    {"GeForce RTX 4090", "NVIDIA CUDA", DISCRETE_GPU, 128},
+};
+
+static const struct {
+    const char *setting;
+    int count, expected;
+} choices[] = {
+    {NULL, 1, 0},     {NULL, 2, 1},          {NULL, 3, 2},
+    {NULL, 4, 3},     {NULL, 6, 4},          {"", 6, 4},
+    {" \r\n", 6, 4},  {"0", 6, 0},           {" 5\r\n", 6, 5},
+    {"gpu", 6, 4},    {"GPU", 3, 2},         {"Cpu\r", 6, 1},
+    {"uhd", 6, 2},    {"accelerator", 6, 0}, {"portable", 6, 1},
+    {"nvidia", 6, 4}, {"gtx1050", 6, 3},     {" GTX  1050", 6, 3},
+    {"1050", 6, 3},   {"630", 6, 2},
+};
+
+START_TEST(chooses_the_best_device_that_matches)
+{
+    struct error error;
+    int chosen;
+    ck_assert(clf_choose_device(devices, choices[_i].count, choices[_i].setting, &chosen, &error));
+    ck_assert_int_eq(chosen, choices[_i].expected);
+}
+END_TEST
+
+static const char *const misses[] = {"radeon", "6", "-1", "99999999999999999999999"};
+
+START_TEST(lists_the_devices_when_none_matches)
+{
+    struct error error;
+    int chosen;
+    ck_assert(!clf_choose_device(devices, COUNT(devices), misses[_i], &chosen, &error));
+    assert_mentions(&error, misses[_i]);
+    assert_mentions(&error, "1: pthread-skylake Xeon (cpu, Portable Computing Language)");
+    assert_mentions(&error, "5: GeForce RTX 4090 (gpu, NVIDIA CUDA)");
+}
+END_TEST
+
+START_TEST(does_not_take_a_type_for_part_of_a_name)
+{
+    const struct description cpu = {"Ryzen with a GPU", "PoCL", CPU_DEVICE, 8};
+    struct error error;
+    int chosen;
+    ck_assert(!clf_choose_device(&cpu, 1, "gpu", &chosen, &error));
+}
+END_TEST
+
+START_TEST(cuts_a_list_that_is_too_long)
+{
+    static struct description many[64];
+    for (int i = 0; i < COUNT(many); i++)
+        many[i] = devices[1];
+    struct error error;
+    int chosen;
+    ck_assert(!clf_choose_device(many, COUNT(many), "gpu", &chosen, &error));
+    ck_assert_uint_eq(strlen(error.text), sizeof error.text - 1);
+}
+END_TEST
+
+START_TEST(says_what_to_install_when_there_is_no_device)
+{
+    struct error error;
+    int chosen;
+    ck_assert(!clf_choose_device(NULL, 0, NULL, &chosen, &error));
+    assert_mentions(&error, "PoCL");
+}
+END_TEST
+
+TCase *choice_tests(void)
+{
+    TCase *tests = tcase_create("choice");
+    tcase_add_loop_test(tests, chooses_the_best_device_that_matches, 0, COUNT(choices));
+    tcase_add_loop_test(tests, lists_the_devices_when_none_matches, 0, COUNT(misses));
+    tcase_add_test(tests, does_not_take_a_type_for_part_of_a_name);
+    tcase_add_test(tests, cuts_a_list_that_is_too_long);
+    tcase_add_test(tests, says_what_to_install_when_there_is_no_device);
+    return tests;
+}

@@ -1,0 +1,74 @@
+#include "host/crew.h"
+#include "suites.h"
+
+#include <pthread.h>
+#include <signal.h>
+
+enum { THREADS = 4, CALLERS = 3, PIECES = 50, ROUNDS = 500 };
+
+struct tally {
+    int *calls;
+};
+
+static void count_call(const void *job, int piece)
+{
+    ((const struct tally *)job)->calls[piece]++;
+}
+
+static void *run_rounds(void *calls)
+{
+    for (int round = 0; round < ROUNDS; round++)
+        clf_crew_run(count_call, &(struct tally){calls}, PIECES);
+    return NULL;
+}
+
+START_TEST(runs_each_piece_once_for_every_caller)
+{
+    static int calls[CALLERS][PIECES];
+    pthread_t callers[CALLERS];
+    clf_crew_hire(_i ? THREADS : 1);
+    for (int i = 0; i < CALLERS; i++)
+        ck_assert_int_eq(pthread_create(&callers[i], NULL, run_rounds, calls[i]), 0);
+    for (int i = 0; i < CALLERS; i++) {
+        pthread_join(callers[i], NULL);
+        for (int piece = 0; piece < PIECES; piece++)
+            ck_assert_int_eq(calls[i][piece], ROUNDS);
+    }
+}
+END_TEST
+
+struct meeting {
+    pthread_barrier_t *barrier;
+    sigset_t *masks;
+};
+
+static void meet(const void *job, int piece)
+{
+    const struct meeting *meeting = job;
+    pthread_sigmask(SIG_SETMASK, NULL, &meeting->masks[piece]);
+    pthread_barrier_wait(meeting->barrier);
+}
+
+/* The barrier opens only when every thread holds one piece. */
+START_TEST(every_helper_works_and_only_the_caller_takes_signals)
+{
+    pthread_barrier_t barrier;
+    sigset_t masks[THREADS];
+    pthread_barrier_init(&barrier, NULL, THREADS);
+    clf_crew_hire(2);
+    clf_crew_hire(THREADS);
+    clf_crew_run(meet, &(struct meeting){&barrier, masks}, THREADS);
+    int blocked = 0;
+    for (int i = 0; i < THREADS; i++)
+        blocked += sigismember(&masks[i], SIGTERM) && sigismember(&masks[i], SIGUSR1);
+    ck_assert_int_eq(blocked, THREADS - 1);
+}
+END_TEST
+
+TCase *crew_tests(void)
+{
+    TCase *tests = tcase_create("crew");
+    tcase_add_loop_test(tests, runs_each_piece_once_for_every_caller, 0, 2);
+    tcase_add_test(tests, every_helper_works_and_only_the_caller_takes_signals);
+    return tests;
+}

@@ -1,0 +1,259 @@
+/* Whole executes, both ways. Every transform has 4 points, so that few kernels are compiled and the
+ * definition of the DFT is a fast enough reference; the layouts are what is tested. */
+#include "host/host.h"
+#include "suites.h"
+
+#include <complex.h>
+#include <math.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+
+enum { POINTS = 4, WAYS = 2 };
+
+/* Rows whose arrays all lie in one block of floats. */
+struct layout {
+    enum kind kind;
+    enum placement placement;
+    bool split;
+    int64_t strides[2];
+    struct dim loop;
+    int64_t starts[ARRAY_SCRATCH];
+    size_t floats;
+};
+
+/* Rows that take more chunks than the ring has slots, and end in a short one. */
+enum { MANY = 150001, MANY_FLOATS = 8 * MANY };
+
+static const struct layout layouts[] = {
+    /* contiguous */
+    {FORWARD, OUT_OF_PLACE, false, {2, 2}, {5, {8, 8}}, {1, 0, 43, 0}, 90},
+    {FORWARD, IN_PLACE, false, {2, 2}, {5, {8, 8}}, {3, 0, 3, 0}, 50},
+    {FORWARD, IN_PLACE, false, {2, 2}, {MANY, {8, 8}}, {0}, MANY_FLOATS},
+    /* gaps, reversed, repeated, and shifted onto itself */
+    {FORWARD, OUT_OF_PLACE, false, {6, 4}, {5, {30, 20}}, {0, 0, 200, 0}, 300},
+    {FORWARD, OUT_OF_PLACE, false, {-2, 2}, {5, {8, -8}}, {6, 0, 90, 0}, 100},
+    {FORWARD, OUT_OF_PLACE, false, {2, 2}, {MANY, {0, 10}}, {0, 0, 8, 0}, 10 * MANY + 8},
+    {FORWARD, OVERLAPPING, false, {2, 2}, {MANY, {8, 8}}, {0, 0, 6, 0}, MANY_FLOATS + 6},
+    /* split: apart, interleaved, and with parts that trade places */
+    {FORWARD, OUT_OF_PLACE, true, {1, 1}, {5, {4, 5}}, {75, 50, 25, 0}, 100},
+    {FORWARD, IN_PLACE, true, {2, 2}, {MANY, {8, 8}}, {1, 0, 1, 0}, MANY_FLOATS},
+    {FORWARD, OVERLAPPING, true, {1, 1}, {5, {4, 4}}, {0, 20, 20, 0}, 40},
+    /* real, where the sides differ in size */
+    {REAL_TO_COMPLEX, IN_PLACE, false, {1, 2}, {MANY, {6, 6}}, {0}, 6 * MANY},
+    {REAL_TO_COMPLEX, OUT_OF_PLACE, true, {1, 1}, {5, {4, 3}}, {0, 0, 20, 40}, 60},
+};
+
+static const struct layout rows = {FORWARD,         OUT_OF_PLACE,      false, {2, 2},
+                                   {20000, {8, 8}}, {0, 0, 160000, 0}, 320000};
+
+static struct host_plan *plan_for(const struct layout *layout, int way)
+{
+    const struct problem problem = with_rows(
+        (struct problem){
+            .kind = layout->kind, .placement = layout->placement, .split = layout->split},
+        (struct dim){POINTS, {layout->strides[INPUT], layout->strides[OUTPUT]}}, layout->loop);
+    struct error error;
+    setenv("CLFFTW_STAGING", way ? "copy" : "auto", 1);
+    struct host_plan *plan = clf_host_plan_create(&problem, &error);
+    ck_assert_msg(plan, "%s", error.text);
+    return plan;
+}
+
+static float *random_floats(size_t count)
+{
+    float *floats = malloc(count * sizeof *floats);
+    ck_assert_ptr_nonnull(floats);
+    for (size_t i = 0; i < count; i++)
+        floats[i] = (float)(lrand48() % 1000);
+    return floats;
+}
+
+static float *copy_of(const float *floats, size_t count)
+{
+    return memcpy(random_floats(count), floats, count * sizeof *floats);
+}
+
+/* Where one part of an element lies in the block. */
+static int64_t at(const struct layout *layout, enum side side, int part, int64_t row, int k)
+{
+    const int64_t *starts = &layout->starts[side == INPUT ? ARRAY_IN : ARRAY_OUT];
+    return (layout->split ? starts[part] : starts[0] + part) + row * layout->loop.stride[side] +
+           k * layout->strides[side];
+}
+
+static void apply_dft(const struct layout *layout, const float *before, float *after)
+{
+    const float complex roots[POINTS] = {1, -I, -1, I};
+    const bool real = layout->kind == REAL_TO_COMPLEX;
+    for (int64_t row = 0; row < layout->loop.n; row++) {
+        for (int k = 0; k < (real ? POINTS / 2 + 1 : POINTS); k++) {
+            float complex sum = 0;
+            for (int j = 0; j < POINTS; j++)
+                sum +=
+                    roots[j * k % POINTS] * (before[at(layout, INPUT, 0, row, j)] +
+                                             (real ? 0 : before[at(layout, INPUT, 1, row, j)]) * I);
+            after[at(layout, OUTPUT, 0, row, k)] = crealf(sum);
+            after[at(layout, OUTPUT, 1, row, k)] = cimagf(sum);
+        }
+    }
+}
+
+/* The values are whole numbers, so any misplaced one is off by at least 1. */
+static void assert_same(const float *actual, const float *expected, size_t count)
+{
+    size_t i = 0;
+    while (i < count && fabsf(actual[i] - expected[i]) < 0.01F)
+        i++;
+    ck_assert_msg(i == count, "float %zu is %g, not %g", i, actual[i], expected[i]);
+}
+
+static void execute(struct host_plan *plan, const struct layout *layout, void *block)
+{
+    void *arrays[ARRAY_COUNT] = {NULL};
+    struct error error;
+    for (int array = 0; array < ARRAY_SCRATCH; array++)
+        arrays[array] = (char *)block + layout->starts[array] * (int64_t)sizeof(float);
+    ck_assert_msg(clf_host_plan_execute(plan, arrays, &error), "%s", error.text);
+}
+
+/* A block of random input, and what all of it must hold after an execute. */
+struct trial {
+    const struct layout *layout;
+    struct host_plan *plan;
+    float *block, *expected;
+};
+
+static struct trial begin_trial(const struct layout *layout, struct host_plan *plan)
+{
+    float *block = random_floats(layout->floats);
+    float *expected = copy_of(block, layout->floats);
+    apply_dft(layout, block, expected);
+    return (struct trial){layout, plan, block, expected};
+}
+
+static void end_trial(struct trial trial)
+{
+    assert_same(trial.block, trial.expected, trial.layout->floats);
+    free(trial.block);
+    free(trial.expected);
+}
+
+START_TEST(writes_the_output_and_nothing_else)
+{
+    const struct layout *layout = &layouts[_i / WAYS];
+    struct host_plan *plan = plan_for(layout, _i % WAYS);
+    for (int round = 0; round < 2; round++) { /* the second may get the first one's address */
+        const struct trial trial = begin_trial(layout, plan);
+        execute(plan, layout, trial.block);
+        end_trial(trial);
+        clf_host_trim();
+    }
+    clf_host_plan_destroy(plan);
+}
+END_TEST
+
+START_TEST(takes_read_only_input_at_an_odd_address)
+{
+    const size_t half = rows.floats / 2 * sizeof(float);
+    const struct trial trial = begin_trial(&rows, plan_for(&rows, _i));
+    char *input = mmap(NULL, half + 1, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    ck_assert_ptr_ne(input, MAP_FAILED);
+    memcpy(input + 1, trial.block, half);
+    ck_assert_int_eq(mprotect(input, half + 1, PROT_READ), 0);
+
+    struct error error;
+    void *const arrays[ARRAY_COUNT] = {
+        [ARRAY_IN] = input + 1, [ARRAY_OUT] = trial.block + rows.starts[ARRAY_OUT]};
+    ck_assert_msg(clf_host_plan_execute(trial.plan, arrays, &error), "%s", error.text);
+    clf_host_plan_destroy(trial.plan);
+    end_trial(trial);
+}
+END_TEST
+
+START_TEST(stages_a_layout_that_reaches_further_than_a_buffer)
+{
+    static const struct layout sparse = {FORWARD,     IN_PLACE, false,   {8192, 8192},
+                                         {5, {2, 2}}, {0},      4 * 8192};
+    struct error error;
+    struct device *device = clf_host_device(&error);
+    ck_assert_msg(device, "%s", error.text);
+    device->target.buffer_bytes = 8192;
+    const struct trial trial = begin_trial(&sparse, plan_for(&sparse, 0));
+    execute(trial.plan, &sparse, trial.block);
+    clf_host_plan_destroy(trial.plan);
+    end_trial(trial);
+}
+END_TEST
+
+enum { THREADS = 10, REPEATS = 5 };
+
+static void *repeat_trial(void *argument)
+{
+    const struct trial *trial = argument;
+    for (int i = 0; i < REPEATS; i++)
+        execute(trial->plan, trial->layout, trial->block);
+    return NULL;
+}
+
+/* Meanwhile this thread makes the pool grow and shrink under them. */
+static void run_at_once(struct trial trials[THREADS])
+{
+    pthread_t threads[THREADS];
+    struct host_plan *larger = plan_for(&layouts[2], 1);
+    for (int i = 0; i < THREADS; i++)
+        ck_assert_int_eq(pthread_create(&threads[i], NULL, repeat_trial, &trials[i]), 0);
+    for (int i = 0; i < THREADS; i++) {
+        clf_host_plan_destroy(larger);
+        clf_host_trim();
+        larger = plan_for(&layouts[2], 1);
+        pthread_join(threads[i], NULL);
+    }
+    clf_host_plan_destroy(larger);
+}
+
+START_TEST(threads_share_a_plan)
+{
+    struct host_plan *plan = plan_for(&rows, _i);
+    struct trial trials[THREADS];
+    for (int i = 0; i < THREADS; i++)
+        trials[i] = begin_trial(&rows, plan);
+    run_at_once(trials);
+    for (int i = 0; i < THREADS; i++)
+        end_trial(trials[i]);
+    clf_host_plan_destroy(plan);
+}
+END_TEST
+
+START_TEST(threads_share_an_input_and_write_in_each_others_gaps)
+{
+    enum { ROWS = 2000, INPUT_FLOATS = 8 * ROWS };
+    struct layout columns[THREADS];
+    struct trial trials[THREADS];
+    for (int i = 0; i < THREADS; i++)
+        columns[i] = (struct layout){.strides = {2, 2 * THREADS},
+                                     .loop = {ROWS, {8, 8 * THREADS}},
+                                     .starts = {[ARRAY_OUT] = INPUT_FLOATS + 2 * i},
+                                     .floats = (size_t)(1 + THREADS) * INPUT_FLOATS};
+    const struct trial whole = begin_trial(&columns[0], plan_for(&columns[0], _i));
+    for (int i = 0; i < THREADS; i++) {
+        apply_dft(&columns[i], whole.block, whole.expected);
+        trials[i] = whole;
+        trials[i].layout = &columns[i];
+    }
+    run_at_once(trials);
+    clf_host_plan_destroy(whole.plan);
+    end_trial(whole);
+}
+END_TEST
+
+TCase *execute_tests(void)
+{
+    TCase *tests = tcase_create("execute");
+    tcase_add_loop_test(tests, writes_the_output_and_nothing_else, 0, (WAYS * COUNT(layouts)));
+    tcase_add_loop_test(tests, takes_read_only_input_at_an_odd_address, 0, WAYS);
+    tcase_add_test(tests, stages_a_layout_that_reaches_further_than_a_buffer);
+    tcase_add_loop_test(tests, threads_share_a_plan, 0, WAYS);
+    tcase_add_loop_test(tests, threads_share_an_input_and_write_in_each_others_gaps, 0, WAYS);
+    return tests;
+}

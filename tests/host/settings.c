@@ -1,0 +1,61 @@
+#include "host/settings.h"
+#include "suites.h"
+
+#include <sched.h>
+#include <stdlib.h>
+
+static struct settings read_with(const char *staging, const char *threads)
+{
+    struct settings settings;
+    struct error error;
+    setenv("CLFFTW_STAGING", staging, 1);
+    setenv("CLFFTW_THREADS", threads, 1);
+    ck_assert_msg(clf_settings_read(&settings, &error), "%s", error.text);
+    return settings;
+}
+
+START_TEST(reads_staging)
+{
+    ck_assert(!read_with("", "").always_stage);
+    ck_assert(!read_with("auto", "").always_stage);
+    ck_assert(read_with(" Copy\r\n", "").always_stage);
+}
+END_TEST
+
+START_TEST(limits_threads_by_setting_and_by_affinity)
+{
+    ck_assert_int_eq(read_with("", " 1\r\n").threads, 1);
+
+    cpu_set_t one;
+    CPU_ZERO(&one);
+    CPU_SET((size_t)sched_getcpu(), &one);
+    ck_assert_int_eq(sched_setaffinity(0, sizeof one, &one), 0);
+    ck_assert_int_eq(read_with("", "").threads, 1);
+    ck_assert_int_eq(read_with("", "99999999999999999999").threads, 1);
+}
+END_TEST
+
+static const char *const mistakes[][2] = {
+    {"CLFFTW_STAGING", "cpy"}, {"CLFFTW_THREADS", "0"},    {"CLFFTW_THREADS", "-2"},
+    {"CLFFTW_THREADS", "4x"},  {"CLFFTW_THREADS", "many"},
+};
+
+START_TEST(names_a_bad_value)
+{
+    struct settings settings;
+    struct error error;
+    setenv(mistakes[_i][0], mistakes[_i][1], 1);
+    ck_assert(!clf_settings_read(&settings, &error));
+    assert_mentions(&error, mistakes[_i][0]);
+    assert_mentions(&error, mistakes[_i][1]);
+}
+END_TEST
+
+TCase *settings_tests(void)
+{
+    TCase *tests = tcase_create("settings");
+    tcase_add_test(tests, reads_staging);
+    tcase_add_test(tests, limits_threads_by_setting_and_by_affinity);
+    tcase_add_loop_test(tests, names_a_bad_value, 0, COUNT(mistakes));
+    return tests;
+}
