@@ -7,6 +7,7 @@
 #include "reals.h"
 #include "team.h"
 
+#include <assert.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -48,6 +49,7 @@ static struct chirp make_chirp(const struct arena *arena)
     struct chirp chirp = {.arena = arena, .turn = 8, .points = 1};
     for (int i = 0; i < spec_axis_count(spec); i++) {
         const int64_t period = 2 * spec->axes[i].n;
+        assert(period > 0);
         chirp.turn *= period / common_divisor(chirp.turn, period);
         chirp.points *= i < spec->loop_rank ? 1 : (long double)spec->axes[i].n;
     }
