@@ -2,14 +2,13 @@
 
 #include <float.h>
 #include <math.h>
-#include <pthread.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 
-static const double max_mean_ratio = 1.25;
+static const double max_mean_ratio = 1.25; /* also in the script `run` */
 
-/* With fewer, the error of a problem or the mean of a run is mostly chance. */
-enum { MIN_ELEMENTS = 32, MIN_PROBLEMS = 30 };
+/* Shorter transforms would dilute the mean, and that of fewer problems is mostly chance. */
+enum { MIN_POINTS = 32, MIN_PROBLEMS = 30 };
 
 static struct tally {
     double worst;
@@ -18,8 +17,7 @@ static struct tally {
     int ratios;
 } * tally;
 
-/* Tests run one process at a time, so only threads compete. */
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static bool counting;
 
 double deviation_error(struct deviation sums, const struct spec *spec)
 {
@@ -36,21 +34,34 @@ void accuracy_start(void)
         abort();
 }
 
+void accuracy_count_this_process(void)
+{
+    counting = true;
+}
+
+static ptrdiff_t points_in_one_transform(const struct spec *spec)
+{
+    ptrdiff_t points = 1;
+    for (int i = spec->loop_rank; i < spec_axis_count(spec); i++)
+        points *= spec->axes[i].n;
+    return points;
+}
+
 void accuracy_record(const struct spec *spec, double ours, double fftw)
 {
-    pthread_mutex_lock(&lock);
+    if (!counting)
+        return;
     if (ours > tally->worst) {
         tally->worst = ours;
         spec_format(spec, tally->worst_spec);
     }
-    if (ours > 0 && fftw > 0 && spec_elements(spec, OUT) >= MIN_ELEMENTS) {
+    if (ours > 0 && fftw > 0 && points_in_one_transform(spec) >= MIN_POINTS) {
         tally->log_ratios += log(ours / fftw);
         tally->ratios++;
     }
-    pthread_mutex_unlock(&lock);
 }
 
-bool accuracy_report(void)
+bool accuracy_report(bool is_whole_run)
 {
     if (tally->worst > 0)
         printf("Worst passing error: %.2f units of roundoff, on %s\n", tally->worst,
@@ -58,12 +69,9 @@ bool accuracy_report(void)
     if (tally->ratios == 0)
         return true;
     const double mean = exp(tally->log_ratios / tally->ratios);
-    const bool judged = tally->ratios >= MIN_PROBLEMS;
-    const bool passed = !judged || mean <= max_mean_ratio;
-    printf("Geometric mean error: %.3f times FFTW's over %d problems (at most %.2f: %s)\n", mean,
-           tally->ratios, max_mean_ratio,
-           !judged  ? "too few to judge"
-           : passed ? "ok"
-                    : "FAILED");
-    return passed;
+    printf("Geometric mean error: %.4f times FFTW's over %d problems\n", mean, tally->ratios);
+    if (!is_whole_run || tally->ratios < MIN_PROBLEMS || mean <= max_mean_ratio)
+        return true;
+    printf("WRONG: that is over the bound of %.2f\n", max_mean_ratio);
+    return false;
 }

@@ -48,5 +48,5 @@ int main(void)
     srunner_run_all(runner, CK_ENV);
     const int failed = srunner_ntests_failed(runner);
     srunner_free(runner);
-    return accuracy_report() && failed == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
+    return accuracy_report(settings.shards == 1) && failed == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
 }

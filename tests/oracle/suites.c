@@ -1,5 +1,6 @@
 #include "suites.h"
 
+#include "accuracy.h"
 #include "settings.h"
 #include "verify.h"
 
@@ -40,6 +41,7 @@ START_TEST(matches_the_oracle)
 {
     const struct batch batch = batches[_i];
     int wrong = 0;
+    accuracy_count_this_process();
     for (int i = batch.first; i < batch.end; i++) {
         const struct spec spec = batch.make(i);
         mark_problem(&spec);
