@@ -25,10 +25,13 @@ libprobe_la_SOURCES = \
 	bench/parallel.c bench/parallel.h \
 	bench/probe.c bench/probe.h
 
+dist_check_SCRIPTS = test-bench.sh
+TESTS = test-bench.sh
+
+if CAN_TEST
 check_PROGRAMS = test-probe
 test_probe_SOURCES = test_probe.c
 test_probe_LDADD = libprobe.la $(CHECK_LIBS)
 test_probe_CFLAGS = $(AM_CFLAGS) $(CHECK_CFLAGS)
-
-dist_check_SCRIPTS = test-bench.sh
-TESTS = test-probe test-bench.sh
+TESTS += test-probe
+endif
