@@ -1,0 +1,115 @@
+#include "cl/device.h"
+
+#include "cl/local_probe.h"
+#include "cl/program.h"
+#include "cl/status.h"
+#include "core/factor.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* OpenCL has no query for these before a kernel exists. They hold for current GPUs, and a
+ * device where they do not only runs slower. */
+enum { WAVE_SIZE = 32, AMD_WAVE_SIZE = 64, REGISTERS = 65536 };
+
+enum { MAX_WORK_DIMENSIONS = 16 };
+
+#define QUERY(device, name, value, error)                                                          \
+    clf_cl_check(clGetDeviceInfo((device)->id, name, sizeof(value), &(value), NULL),               \
+                 "cannot read " #name, error)
+
+/* Release with free. */
+static char *query_text(const struct device *device, cl_device_info name, struct error *error)
+{
+    size_t size = 0;
+    cl_int status = clGetDeviceInfo(device->id, name, 0, NULL, &size);
+    char *text = calloc(size + 1, 1);
+    if (status == CL_SUCCESS)
+        status = text ? clGetDeviceInfo(device->id, name, size, text, NULL) : CL_OUT_OF_HOST_MEMORY;
+    if (clf_cl_check(status, "cannot read the device's description", error))
+        return text;
+    free(text);
+    return NULL;
+}
+
+static bool read_name(struct device *device, struct error *error)
+{
+    char *name = query_text(device, CL_DEVICE_NAME, error);
+    if (!name)
+        return false;
+    snprintf(device->name, sizeof device->name, "%s", name);
+    free(name);
+    return true;
+}
+
+static bool read_limits(struct device *device, struct error *error)
+{
+    cl_device_type type;
+    cl_uint units;
+    size_t group_size;
+    size_t item_sizes[MAX_WORK_DIMENSIONS];
+    cl_ulong local;
+    cl_ulong buffer;
+    cl_ulong memory;
+    if (!QUERY(device, CL_DEVICE_TYPE, type, error) ||
+        !QUERY(device, CL_DEVICE_MAX_COMPUTE_UNITS, units, error) ||
+        !QUERY(device, CL_DEVICE_MAX_WORK_GROUP_SIZE, group_size, error) ||
+        !QUERY(device, CL_DEVICE_MAX_WORK_ITEM_SIZES, item_sizes, error) ||
+        !QUERY(device, CL_DEVICE_LOCAL_MEM_SIZE, local, error) ||
+        !QUERY(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE, buffer, error) ||
+        !QUERY(device, CL_DEVICE_GLOBAL_MEM_SIZE, memory, error))
+        return false;
+    device->target = (struct target){
+        .is_cpu = (type & CL_DEVICE_TYPE_CPU) != 0,
+        .compute_units = (int)units,
+        .max_group_size = (int)min64((int64_t)group_size, (int64_t)item_sizes[0]),
+        .registers = REGISTERS,
+        .local_bytes = (int64_t)local,
+        .buffer_bytes = (int64_t)buffer,
+        .memory_bytes = (int64_t)memory,
+    };
+    return true;
+}
+
+static bool read_extensions(struct device *device, struct error *error)
+{
+    char *extensions = query_text(device, CL_DEVICE_EXTENSIONS, error);
+    if (!extensions)
+        return false;
+    struct target *target = &device->target;
+    target->has_double = strstr(extensions, "cl_khr_fp64") != NULL;
+    target->wave_size =
+        strstr(extensions, "cl_amd_device_attribute_query") ? AMD_WAVE_SIZE : WAVE_SIZE;
+    device->limits_registers = strstr(extensions, "cl_nv_compiler_options") != NULL;
+    /* NVIDIA reports only what a local argument can have; a static array can be larger. */
+    if (strstr(extensions, "cl_nv_device_attribute_query"))
+        target->local_bytes = clf_probe_local_bytes(device, target->local_bytes);
+    free(extensions);
+    return true;
+}
+
+struct device *clf_device_open(cl_context context, cl_device_id id, struct error *error)
+{
+    struct device *device = calloc(1, sizeof *device);
+    struct program_cache *programs = clf_program_cache_create();
+    if (!device || !programs) {
+        clf_program_cache_destroy(programs);
+        free(device);
+        clf_fail(error, "out of memory while opening the device");
+        return NULL;
+    }
+    *device = (struct device){.context = context, .id = id, .programs = programs};
+    clRetainContext(context);
+    if (read_name(device, error) && read_limits(device, error) && read_extensions(device, error))
+        return device;
+    clf_device_close(device);
+    return NULL;
+}
+
+void clf_device_close(struct device *device)
+{
+    clf_program_cache_destroy(device->programs);
+    clReleaseContext(device->context);
+    free(device);
+}

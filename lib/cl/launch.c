@@ -1,0 +1,128 @@
+#include "cl/launch.h"
+
+#include "cl/program.h"
+#include "cl/status.h"
+#include "core/factor.h"
+#include "gen/source.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+/* PoCL compiles a kernel once for grids below this many work-items and once for larger ones. */
+enum { LARGE_GRID = 65536 };
+
+static bool set_buffer(const struct launch *launch, unsigned argument, cl_mem buffer,
+                       struct error *error)
+{
+    return clf_cl_check(clSetKernelArg(launch->kernel, argument, sizeof(cl_mem), &buffer),
+                        "cannot pass a buffer to a kernel", error);
+}
+
+bool clf_launch_build(struct launch *launch, struct device *device, struct error *error)
+{
+    const struct kernel *kernel = &launch->pass.kernel;
+    /* Some runtimes print warnings on the program's stderr. */
+    char options[96] = "-w -cl-no-signed-zeros";
+    if (device->limits_registers && kernel->shape.register_limit > 0)
+        snprintf(options, sizeof options, "-w -cl-no-signed-zeros -cl-nv-maxrregcount=%d",
+                 kernel->shape.register_limit);
+    char *source = clf_generate(kernel);
+    if (!source)
+        return clf_fail(error, "out of memory while generating a kernel");
+    launch->kernel = clf_build_kernel(device, source, options, KERNEL_NAME, error);
+    free(source);
+    bool built = launch->kernel != NULL;
+    for (unsigned slot = 0; built && slot < SLOT_COUNT; slot++)
+        built = set_buffer(launch, ARGUMENT_TABLES + slot, launch->tables[slot], error);
+    return built;
+}
+
+void clf_launch_release(struct launch *launch)
+{
+    if (launch->kernel)
+        clReleaseKernel(launch->kernel);
+    for (int slot = 0; slot < SLOT_COUNT; slot++)
+        if (launch->tables[slot])
+            clReleaseMemObject(launch->tables[slot]);
+}
+
+static size_t group_count(const struct pass *pass)
+{
+    return (size_t)ceil_div(pass->geometry.lines, pass->kernel.shape.tile);
+}
+
+static bool enqueue_groups(const struct launch *launch, cl_command_queue queue,
+                           const struct geometry *geometry, size_t groups, struct error *error)
+{
+    const struct kernel *kernel = &launch->pass.kernel;
+    const size_t bytes =
+        offsetof(struct geometry, loops) + (size_t)kernel->loop_count * sizeof(struct loop);
+    const size_t local = (size_t)kernel->shape.group_size;
+    const size_t global = groups * local;
+    cl_int status = clSetKernelArg(launch->kernel, ARGUMENT_GEOMETRY, bytes, geometry);
+    if (status == CL_SUCCESS)
+        status =
+            clEnqueueNDRangeKernel(queue, launch->kernel, 1, NULL, &global, &local, 0, NULL, NULL);
+    return clf_cl_check(status, "cannot launch a kernel", error);
+}
+
+/* Moves the origin to the given combination of the loops that the kernel has no room for. */
+static void set_origin(struct geometry *geometry, const struct pass *pass, int64_t combination)
+{
+    for (int a = 0; a < COORDINATE_COUNT; a++)
+        geometry->origin[a] = pass->geometry.origin[a];
+    for (int i = pass->kernel.loop_count; i < pass->loop_count; i++) {
+        const struct loop *loop = &geometry->loops[i];
+        for (int a = 0; a < COORDINATE_COUNT; a++)
+            geometry->origin[a] += combination % loop->n * loop->step[a];
+        combination /= loop->n;
+    }
+}
+
+bool clf_launch_enqueue(const struct launch *launch, cl_command_queue queue,
+                        const struct place arrays[ARRAY_COUNT], struct error *error)
+{
+    const struct pass *pass = &launch->pass;
+    struct geometry geometry = pass->geometry;
+    for (enum side side = INPUT; side <= OUTPUT; side++) {
+        for (enum part part = REAL_PART; part <= IMAG_PART; part++) {
+            const struct place *place = &arrays[pass->arrays[side][part]];
+            geometry.start[side][part] += place->offset;
+            if (!set_buffer(launch, ARGUMENT_ARRAYS + 2 * side + part, place->buffer, error))
+                return false;
+        }
+    }
+    int64_t combinations = 1;
+    for (int i = pass->kernel.loop_count; i < pass->loop_count; i++)
+        combinations *= geometry.loops[i].n;
+    for (int64_t combination = 0; combination < combinations; combination++) {
+        set_origin(&geometry, pass, combination);
+        if (!enqueue_groups(launch, queue, &geometry, group_count(pass), error))
+            return false;
+    }
+    return true;
+}
+
+size_t clf_launch_dry_bytes(const struct launch *launch)
+{
+    const struct kernel *kernel = &launch->pass.kernel;
+    return (size_t)(kernel->length + 1) * (size_t)complex_bytes(kernel->precision);
+}
+
+bool clf_launch_dry(const struct launch *launch, cl_command_queue queue, cl_mem readable,
+                    struct error *error)
+{
+    /* With every step 0, each line loads from the start of the buffer and of the tables. */
+    const struct pass *pass = &launch->pass;
+    struct geometry geometry = {.mirror_period = 1, .root_shift = pass->geometry.root_shift};
+    for (enum side side = INPUT; side <= OUTPUT; side++)
+        geometry.length[side] = min64(pass->geometry.length[side], pass->kernel.length);
+    for (int i = 0; i < pass->kernel.loop_count; i++)
+        geometry.loops[i].n = 1;
+    for (unsigned argument = ARGUMENT_ARRAYS; argument < ARGUMENT_TABLES; argument++)
+        if (!set_buffer(launch, argument, readable, error))
+            return false;
+    const int64_t enough = LARGE_GRID / pass->kernel.shape.group_size + 1;
+    const size_t groups = (size_t)min64((int64_t)group_count(pass), enough);
+    return enqueue_groups(launch, queue, &geometry, groups, error);
+}

@@ -1,0 +1,29 @@
+/* One pass with its kernel object. Setting arguments is not thread-safe, so callers take turns. */
+#ifndef CLFFTW_CL_LAUNCH_H
+#define CLFFTW_CL_LAUNCH_H
+
+#include "cl/plan.h"
+#include "core/pass.h"
+
+struct launch {
+    struct pass pass;
+    cl_kernel kernel;
+    cl_mem tables[SLOT_COUNT]; /* NULL where the pass has none */
+};
+
+/* Builds the kernel and gives it the tables, which must be set already. */
+bool clf_launch_build(struct launch *launch, struct device *device, struct error *error);
+
+void clf_launch_release(struct launch *launch);
+
+bool clf_launch_enqueue(const struct launch *launch, cl_command_queue queue,
+                        const struct place arrays[ARRAY_COUNT], struct error *error);
+
+/* The size of a buffer that clf_launch_dry can read. */
+size_t clf_launch_dry_bytes(const struct launch *launch);
+
+/* Enqueues the kernel with no line to store. */
+bool clf_launch_dry(const struct launch *launch, cl_command_queue queue, cl_mem readable,
+                    struct error *error);
+
+#endif

@@ -1,0 +1,17 @@
+/* Builds programs, and keeps the most recently used ones. Thread-safe. */
+#ifndef CLFFTW_CL_PROGRAM_H
+#define CLFFTW_CL_PROGRAM_H
+
+#include "cl/device.h"
+
+/* NULL if memory is short. */
+struct program_cache *clf_program_cache_create(void);
+
+/* NULL is allowed. */
+void clf_program_cache_destroy(struct program_cache *cache);
+
+/* A new kernel object, which the caller releases. */
+cl_kernel clf_build_kernel(struct device *device, const char *source, const char *options,
+                           const char *name, struct error *error);
+
+#endif

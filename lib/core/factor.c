@@ -1,0 +1,25 @@
+#include "core/factor.h"
+
+int64_t clf_smallest_prime(int64_t n)
+{
+    for (int64_t p = 2; p * p <= n; p++)
+        if (n % p == 0)
+            return p;
+    return n;
+}
+
+bool clf_is_smooth(int64_t n, int largest)
+{
+    for (int p = 2; p <= largest; p++)
+        while (n % p == 0)
+            n /= p;
+    return n == 1;
+}
+
+int64_t clf_product(const int *factors, int count)
+{
+    int64_t product = 1;
+    for (int i = 0; i < count; i++)
+        product *= factors[i];
+    return product;
+}

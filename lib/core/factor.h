@@ -1,0 +1,31 @@
+/* Small facts about integers. */
+#ifndef CLFFTW_CORE_FACTOR_H
+#define CLFFTW_CORE_FACTOR_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* The smallest prime that divides n, for n > 1. Takes time in proportion to the answer. */
+int64_t clf_smallest_prime(int64_t n);
+
+/* Whether n has no prime factor above `largest`. */
+bool clf_is_smooth(int64_t n, int largest);
+
+int64_t clf_product(const int *factors, int count);
+
+static inline int64_t ceil_div(int64_t a, int64_t b)
+{
+    return (a + b - 1) / b;
+}
+
+static inline int64_t min64(int64_t a, int64_t b)
+{
+    return a < b ? a : b;
+}
+
+static inline int64_t max64(int64_t a, int64_t b)
+{
+    return a > b ? a : b;
+}
+
+#endif

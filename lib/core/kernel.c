@@ -1,0 +1,56 @@
+#include "core/kernel.h"
+
+#include "core/factor.h"
+
+static struct stage radix_stage(const struct kernel *kernel, int radix, int done)
+{
+    return (struct stage){.radix = radix,
+                          .butterflies = kernel->length / radix,
+                          .done = done,
+                          .spacing = done,
+                          .by_column = kernel->maps[INPUT].by_column};
+}
+
+/* The last butterflies of a transform leave in each work-item just the points that a first
+ * butterfly of that radix needs, so the second transform starts with no exchange. */
+static int append_mirror(const struct kernel *kernel, struct stage *stages, int count)
+{
+    struct stage *turn = &stages[count - 1];
+    turn->turns = true;
+    turn->spacing = 1;
+    int done = turn->radix;
+    for (int i = kernel->shape.radix_count - 2; i >= 0; i--) {
+        stages[count] = radix_stage(kernel, kernel->shape.radices[i], done);
+        stages[count++].mirrored = true;
+        done *= kernel->shape.radices[i];
+    }
+    return count;
+}
+
+static struct stage fold_stage(const struct kernel *kernel)
+{
+    const int points = kernel->maps[OUTPUT].chirped ? (kernel->length + 1) / 2 : kernel->length;
+    return (struct stage){.radix = 2, .butterflies = points / 2 + 1, .folds = true};
+}
+
+int clf_kernel_stages(const struct kernel *kernel, struct stage stages[MAX_STAGES])
+{
+    int count = 0;
+    for (int done = 1; count < kernel->shape.radix_count; count++) {
+        stages[count] = radix_stage(kernel, kernel->shape.radices[count], done);
+        done *= kernel->shape.radices[count];
+    }
+    if (kernel->convolves)
+        count = append_mirror(kernel, stages, count);
+    if (kernel->maps[OUTPUT].packing == FOLDED && !kernel->maps[OUTPUT].partial)
+        stages[count++] = fold_stage(kernel);
+    /* Taking the last stage in the store's order is all that a transposition costs. */
+    if (count > 1)
+        stages[count - 1].by_column = kernel->maps[OUTPUT].by_column;
+    return count;
+}
+
+int clf_stage_rounds(const struct stage *stage, const struct shape *shape)
+{
+    return (int)ceil_div((int64_t)stage->butterflies * shape->tile, shape->group_size);
+}

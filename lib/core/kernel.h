@@ -1,0 +1,95 @@
+/* All that determines a kernel's source: load map, stages, [multiply, stages,] store map.
+ * Strides, offsets, counts and the direction are left to the arguments; see pass.h. */
+#ifndef CLFFTW_CORE_KERNEL_H
+#define CLFFTW_CORE_KERNEL_H
+
+#include "core/problem.h"
+
+enum {
+    MAX_RADIX = 64,
+    MAX_PRIME_RADIX = 31,
+    MAX_RADICES = 7,
+    MAX_STAGES = 2 * MAX_RADICES,
+    MAX_KERNEL_LOOPS = 10, /* keeps the arguments within the 1024 bytes that OpenCL promises */
+};
+
+/* How a stored element is reached. */
+enum storage {
+    INTERLEAVED, /* one aligned access */
+    PLANAR,      /* the parts through two pointers, at any alignment */
+    REAL,        /* no imaginary part */
+};
+
+/* Which stored elements make up element k of a complex transform of n points. */
+enum packing {
+    PLAIN,
+    FOLDED,  /* k and n - k of the spectrum of 2 n reals, which are transformed in pairs */
+    HALF,    /* a store of the first half of a Hermitian result, for odd n */
+    HARTLEY, /* sums and differences of the parts, which turn an odd c2r into an r2c */
+};
+
+struct map {
+    enum storage storage;
+    enum packing packing;
+    bool contiguous; /* the stride is one element */
+    bool by_column;  /* neighbouring lines lie closer together than a line's own points */
+    bool partial;    /* the line is a part of a longer transform, in which it has a position */
+    bool bounded;    /* elements past the transform's length load as 0 and are not stored */
+    bool chirped;    /* Bluestein's chirp multiplies each element; implies bounded */
+};
+
+/* The layout of local memory between two stages, in complex numbers. */
+struct exchange {
+    int line_stride, point_stride;
+    int pad; /* unused points after each finished sub-transform */
+};
+
+/* How the work is cut up, which changes the speed and not the result. */
+struct shape {
+    int radix_count;
+    int radices[MAX_RADICES]; /* a radix of 1 only moves data, to or from local memory */
+    int tile;                 /* lines a work-group */
+    int group_size;
+    int resident;        /* groups that should fit on a compute unit at once */
+    int register_limit;  /* for each work-item, where the compiler takes one; 0 for none */
+    bool derives_roots;  /* most twiddles are products of two loaded ones */
+    int exchange_points; /* the size of local memory */
+    struct exchange exchanges[MAX_STAGES]; /* after each stage but the last */
+};
+
+struct kernel {
+    enum precision precision;
+    int length;         /* points a line */
+    int loop_count;     /* loops that find a line */
+    bool wide;          /* indices need 64 bits */
+    bool copies;        /* no transform, only the maps */
+    bool twiddled;      /* the loads are multiplied by the twiddles between two passes */
+    bool convolves;     /* the result is multiplied, conjugated and transformed again */
+    struct map maps[2]; /* by side */
+    struct shape shape;
+};
+
+/* One step of a kernel. Butterfly p reads points p + i * butterflies of its line. */
+struct stage {
+    int radix;
+    int butterflies; /* a line */
+    int done;        /* the length of the sub-transforms that it joins */
+    int spacing;     /* between the points that a butterfly writes */
+    bool by_column;  /* neighbouring work-items take neighbouring lines, not butterflies */
+    bool turns;      /* ends a convolution's first transform and starts its second */
+    bool mirrored;   /* belongs to the second transform, whose radices are reversed */
+    bool folds;      /* no butterfly: it stores pairs of points through a FOLDED map */
+};
+
+/* Lists a kernel's stages and returns their number. */
+int clf_kernel_stages(const struct kernel *kernel, struct stage stages[MAX_STAGES]);
+
+/* The butterflies of a stage that each work-item takes. */
+int clf_stage_rounds(const struct stage *stage, const struct shape *shape);
+
+static inline int complex_bytes(enum precision precision)
+{
+    return 2 * (int)real_bytes(precision);
+}
+
+#endif

@@ -1,0 +1,81 @@
+/* One kernel launch, and the list of them that computes a problem. */
+#ifndef CLFFTW_CORE_PASS_H
+#define CLFFTW_CORE_PASS_H
+
+#include "core/kernel.h"
+#include "core/table.h"
+
+/* Padding and splitting a length into digits add few loops above 1 to a problem's. */
+enum { MAX_LOOPS = MAX_RANK + 4 };
+
+enum part { REAL_PART, IMAG_PART };
+
+/* What a kernel knows of a line. Each is a sum over the loops of index times step. */
+enum coordinate {
+    OFFSET_IN = INPUT, /* in reals */
+    OFFSET_OUT = OUTPUT,
+    POSITION, /* of the line's first point, in a partial map or in a convolution's spectrum */
+    DIGIT,    /* the twiddle before a pass is a root to the power DIGIT * REST */
+    REST,
+    COORDINATE_COUNT
+};
+
+struct loop {
+    int64_t n;
+    int64_t step[COORDINATE_COUNT];
+};
+
+/* A kernel's by-value argument, cut off after the kernel's loops. gen/source.c declares its twin.
+ * Arrays of two are by side. */
+struct geometry {
+    int64_t start[2][2]; /* by side and part: where the arrays begin, in reals */
+    int64_t stride[2];   /* reals between the elements of a map */
+    int64_t length[2];   /* of the complex transform that a map belongs to */
+    int64_t sign[2];     /* -1 conjugates; on both sides, that reverses the transform */
+    int64_t lines;
+    int64_t position_step, rest_step; /* between the points of a line */
+    int64_t digit_count;
+    int64_t root_shift;    /* of a table of TWO_LEVEL_ROOTS */
+    int64_t mirror_period; /* only multiples of this meet their mirror image in a half store */
+    int64_t origin[COORDINATE_COUNT];
+    struct loop loops[MAX_LOOPS]; /* innermost first */
+};
+
+/* The kernel's table arguments. */
+enum table_slot {
+    SLOT_TWIDDLES,
+    SLOT_MIRROR_TWIDDLES,
+    SLOT_ROOTS,
+    SLOT_DIGIT_ROOTS,
+    SLOT_CHIRP,
+    SLOT_SPECTRUM,
+    SLOT_COUNT
+};
+
+struct pass {
+    struct kernel kernel;
+    struct geometry geometry;
+    int loop_count;          /* each value of the loops past the kernel's takes a launch */
+    enum array arrays[2][2]; /* by side and part */
+    struct table tables[SLOT_COUNT];
+};
+
+struct schedule {
+    int pass_count;
+    struct pass *passes;
+    int64_t scratch_bytes;
+};
+
+/* False if memory is short. */
+bool clf_schedule_append(struct schedule *schedule, const struct pass *pass);
+
+void clf_schedule_free(struct schedule *schedule);
+
+/* The reals between neighbouring points of a line, and between lines along a loop. */
+int64_t clf_pass_point_step(const struct pass *pass, enum side side);
+int64_t clf_pass_line_step(const struct pass *pass, enum side side, const struct loop *loop);
+
+/* One line for the log. */
+void clf_pass_describe(const struct pass *pass, char *text, size_t size);
+
+#endif

@@ -1,0 +1,162 @@
+#include "core/table.h"
+
+#include "core/chirp.h"
+#include "core/factor.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct entries {
+    enum precision precision;
+    void *data;
+};
+
+bool clf_table_equal(const struct table *a, const struct table *b)
+{
+    return a->kind == b->kind && a->n == b->n && a->factor_count == b->factor_count &&
+           memcmp(a->factors, b->factors, (size_t)a->factor_count * sizeof *a->factors) == 0;
+}
+
+static int64_t entry_count(const struct table *table)
+{
+    switch (table->kind) {
+    case HALF_TURN_ROOTS:
+        return table->n + 1;
+    case TWO_LEVEL_ROOTS:
+        return clf_roots_count(table->n);
+    case CHIRP:
+        return table->n;
+    default:
+        return clf_product(table->factors, table->factor_count);
+    }
+}
+
+size_t clf_table_bytes(const struct table *table, enum precision precision)
+{
+    return (size_t)entry_count(table) * 2 * real_bytes(precision);
+}
+
+static void put(struct entries entries, int64_t at, struct number value)
+{
+    if (entries.precision == DOUBLE) {
+        ((double *)entries.data)[2 * at] = (double)value.re;
+        ((double *)entries.data)[2 * at + 1] = (double)value.im;
+    } else {
+        ((float *)entries.data)[2 * at] = (float)value.re;
+        ((float *)entries.data)[2 * at + 1] = (float)value.im;
+    }
+}
+
+/* Sets entry i * columns + j to w(period)^(i j), for first_row <= i < rows. */
+static bool put_products(struct entries entries, int64_t period, int64_t first_row, int64_t rows,
+                         int64_t columns)
+{
+    struct roots *roots = clf_roots_create(period);
+    if (!roots)
+        return false;
+    for (int64_t i = first_row; i < rows; i++)
+        for (int64_t j = 0; j < columns; j++)
+            put(entries, i * columns + j, roots_at(roots, i * j));
+    free(roots);
+    return true;
+}
+
+static bool fill_stage_roots(struct entries entries, const struct table *table)
+{
+    int64_t done = 1;
+    for (int stage = 0; stage < table->factor_count; stage++) {
+        const int radix = table->factors[stage];
+        if (!put_products(entries, done * radix, 1, radix, done))
+            return false;
+        done *= radix;
+    }
+    return true;
+}
+
+static bool fill_half_turn_roots(struct entries entries, int64_t n)
+{
+    struct roots *roots = clf_roots_create(2 * n);
+    if (!roots)
+        return false;
+    for (int64_t k = 0; k <= n; k++)
+        put(entries, k, roots_at(roots, k));
+    free(roots);
+    return true;
+}
+
+static bool fill_two_level_roots(struct entries entries, int64_t n)
+{
+    struct roots *roots = clf_roots_create(n);
+    if (!roots)
+        return false;
+    for (int64_t i = 0; i < roots->count; i++) {
+        if (i >> roots->shift == 0)
+            roots->stored[i].re -= 1;
+        put(entries, i, roots->stored[i]);
+    }
+    free(roots);
+    return true;
+}
+
+static bool fill_chirp(struct entries entries, int64_t n)
+{
+    struct number *chirp = clf_chirp(n);
+    if (!chirp)
+        return false;
+    for (int64_t k = 0; k < n; k++)
+        put(entries, k, chirp[k]);
+    free(chirp);
+    return true;
+}
+
+static int64_t reverse_digits(int64_t index, const struct table *table)
+{
+    int64_t reversed = 0;
+    for (int i = 0; i < table->factor_count; i++) {
+        reversed = reversed * table->factors[i] + index % table->factors[i];
+        index /= table->factors[i];
+    }
+    return reversed;
+}
+
+static bool fill_chirp_spectrum(struct entries entries, const struct table *table)
+{
+    const int64_t padded = entry_count(table);
+    struct number *spectrum = clf_chirp_spectrum(table->n, padded);
+    if (!spectrum)
+        return false;
+    for (int64_t k = 0; k < padded; k++)
+        put(entries, reverse_digits(k, table), spectrum[k]);
+    free(spectrum);
+    return true;
+}
+
+static bool fill(struct entries entries, const struct table *table)
+{
+    switch (table->kind) {
+    case STAGE_ROOTS:
+        return fill_stage_roots(entries, table);
+    case HALF_TURN_ROOTS:
+        return fill_half_turn_roots(entries, table->n);
+    case TWO_LEVEL_ROOTS:
+        return fill_two_level_roots(entries, table->n);
+    case PRODUCT_ROOTS:
+        return put_products(entries, entry_count(table), 0, table->factors[0], table->factors[1]);
+    case CHIRP:
+        return fill_chirp(entries, table->n);
+    case CHIRP_SPECTRUM:
+        return fill_chirp_spectrum(entries, table);
+    case NO_TABLE:
+        break;
+    }
+    return true;
+}
+
+void *clf_table_compute(const struct table *table, enum precision precision)
+{
+    const struct entries entries = {precision, calloc(1, clf_table_bytes(table, precision))};
+    if (entries.data && fill(entries, table))
+        return entries.data;
+    free(entries.data);
+    return NULL;
+}

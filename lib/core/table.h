@@ -1,0 +1,44 @@
+/* The constant arrays that kernels read. Below, w(p) is exp(-2 pi i / p). */
+#ifndef CLFFTW_CORE_TABLE_H
+#define CLFFTW_CORE_TABLE_H
+
+#include "core/problem.h"
+
+enum { MAX_FACTORS = 16 };
+
+enum table_kind {
+    NO_TABLE,
+    /* The factors are a kernel's radices. For a radix r after others whose product is `done`,
+     * entry i * done + j is w(done * r)^(i j), where 0 < i < r and j < done. */
+    STAGE_ROOTS,
+    /* Entry k is w(2 n)^k, up to k = n. */
+    HALF_TURN_ROOTS,
+    /* All powers of w(n) in two levels, as in struct roots. The first level is stored less 1,
+     * which keeps its rounding out of the product. */
+    TWO_LEVEL_ROOTS,
+    /* With factors a and b, entry i * b + j is w(a b)^(i j). */
+    PRODUCT_ROOTS,
+    /* Entry k is w(2 n)^(k k), for k < n. */
+    CHIRP,
+    /* What Bluestein's algorithm multiplies by: the transform of the conjugate chirp, padded to
+     * the product of the factors and divided by that. The digits of its index are reversed, as
+     * passes that work in place leave them. */
+    CHIRP_SPECTRUM,
+};
+
+/* Describes a table's contents completely. */
+struct table {
+    enum table_kind kind;
+    int64_t n;
+    int factor_count;
+    int factors[MAX_FACTORS];
+};
+
+bool clf_table_equal(const struct table *a, const struct table *b);
+
+size_t clf_table_bytes(const struct table *table, enum precision precision);
+
+/* The entries as interleaved complex numbers. Release with free. NULL if memory is short. */
+void *clf_table_compute(const struct table *table, enum precision precision);
+
+#endif

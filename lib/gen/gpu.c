@@ -1,0 +1,212 @@
+/* Drives the stages on a GPU. A group's butterflies are dealt out to its work-items in rounds;
+ * in each, a work-item has butterfly p of the group's line t, and its points in x[]. */
+#include "core/factor.h"
+#include "gen/emit.h"
+
+/* Twiddles are derived as root^(i - i % this) * root^(i % this). */
+enum { LOADED_ROOTS = 4 };
+
+struct step {
+    struct text *text;
+    const struct kernel *kernel;
+    const struct stage *stage;
+};
+
+/* Splits the number of a piece of work, item + r * group_size, by a width. Where the width
+ * divides the group, the compiler is shown that the remainder is the same in every round. */
+static void emit_deal(struct step s, const char *remainder, const char *quotient, int width)
+{
+    const int group_size = s.kernel->shape.group_size;
+    if (group_size % width == 0)
+        clf_emit(s.text, "const uint %s = item %% %d, %s = item / %d + r * %d;", remainder, width,
+                 quotient, width, group_size / width);
+    else
+        clf_emit(s.text, "const uint %s = (item + r * %d) %% %d, %s = (item + r * %d) / %d;",
+                 remainder, group_size, width, quotient, group_size, width);
+}
+
+static void open_rounds(struct step s)
+{
+    const struct shape *shape = &s.kernel->shape;
+    const int work = s.stage->butterflies * shape->tile;
+    clf_emit(s.text,
+             "UNROLL for (uint r = 0; r < %d; r++) if (r < %d || item < %d) {\n"
+             "cplx *x = v + r * %d;",
+             clf_stage_rounds(s.stage, shape), work / shape->group_size, work % shape->group_size,
+             s.stage->radix);
+    if (s.stage->by_column || shape->tile == 1)
+        emit_deal(s, "t", "p", shape->tile);
+    else
+        emit_deal(s, "p", "t", s.stage->butterflies);
+}
+
+static void emit_find_line(struct step s)
+{
+    clf_emit(s.text, "const struct line line = locate(c, first_line + (idx)t);");
+}
+
+/* A chirp fills at most half of its padded length, so a butterfly's later points are unused. */
+static int used_points(struct step s, enum side side)
+{
+    return s.kernel->maps[side].chirped ? (s.stage->radix + 1) / 2 : s.stage->radix;
+}
+
+static void emit_loads(struct step s)
+{
+    open_rounds(s);
+    emit_find_line(s);
+    clf_emit(s.text,
+             "UNROLL for (int i = 0; i < %d; i++)\n"
+             "    x[i] = i < %d ? load(c, line, (int)p + i * %d) : (cplx)(0);\n"
+             "}",
+             s.stage->radix, used_points(s, INPUT), s.stage->butterflies);
+}
+
+static void emit_stores(struct step s)
+{
+    open_rounds(s);
+    emit_find_line(s);
+    clf_emit(s.text,
+             "if (line.exists) {\n"
+             "UNROLL for (int i = 0; i < %d; i++) store(c, line, (int)p + i * %d, x[i]);\n"
+             "}\n}",
+             used_points(s, OUTPUT), s.stage->butterflies);
+}
+
+/* The twiddle between passes is one root for the butterfly times one from a small table. */
+static void emit_pass_twiddles(struct step s)
+{
+    clf_emit(s.text,
+             "const idx rest = line.at[REST] + (idx)p * (idx)g.rest_step;\n"
+             "const cplx root = two_level_root(c, line.at[DIGIT] * rest);\n"
+             "x[0] = mul(x[0], root);\n"
+             "UNROLL for (int i = 1; i < %d; i++)\n"
+             "    x[i] = mul(mul(x[i], digit_roots[i * (int)g.digit_count + line.at[DIGIT]]), "
+             "root);",
+             s.stage->radix);
+}
+
+static void emit_stage_twiddles(struct step s)
+{
+    const int done = s.stage->done;
+    const int loaded = s.kernel->shape.derives_roots ? LOADED_ROOTS : s.stage->radix;
+    clf_emit(s.text,
+             "global const cplx *w = %s + p %% %d;\n"
+             "UNROLL for (int i = 1; i < %d; i++) {\n"
+             "const int low = i %% %d, high = i - low;\n"
+             "x[i] = mul(x[i], low && high ? mul(w[low * %d], w[high * %d]) : w[i * %d]);\n"
+             "}",
+             s.stage->mirrored ? "mirror_twiddles" : "twiddles", done, s.stage->radix, loaded, done,
+             done, done);
+}
+
+static void emit_turn(struct step s)
+{
+    clf_emit(s.text,
+             "global const cplx *factors = spectrum + line.at[POSITION] + p;\n"
+             "UNROLL for (int i = 0; i < %d; i++) x[i] = conjugate(mul(x[i], factors[i * %d]));\n"
+             "dft%d(x);",
+             s.stage->radix, s.stage->butterflies, s.stage->radix);
+}
+
+static void emit_butterflies(struct step s, bool first)
+{
+    const bool twiddled = first && s.kernel->twiddled;
+    open_rounds(s);
+    if (twiddled || s.stage->turns)
+        emit_find_line(s);
+    if (twiddled)
+        emit_pass_twiddles(s);
+    if (s.stage->done > 1 && s.stage->radix > 1)
+        emit_stage_twiddles(s);
+    clf_emit(s.text, "dft%d(x);", s.stage->radix);
+    if (s.stage->turns)
+        emit_turn(s);
+    clf_emit(s.text, "}");
+}
+
+/* Stockham's ordering: the results of a butterfly interleave with those of its neighbours. */
+static void emit_exchange_writes(struct step s, const struct exchange *to)
+{
+    const int spacing = s.stage->spacing;
+    open_rounds(s);
+    clf_emit(s.text,
+             "local cplx *y = exchange + t * %d + (p / %d * %d + p %% %d) * %d;\n"
+             "UNROLL for (int i = 0; i < %d; i++) y[i * %d] = x[i];\n"
+             "}",
+             to->line_stride, spacing, spacing * s.stage->radix + to->pad, spacing,
+             to->point_stride, s.stage->radix, spacing * to->point_stride);
+}
+
+static void emit_exchange_reads(struct step s, const struct exchange *from)
+{
+    const int done = s.stage->done;
+    const int apart = s.stage->butterflies / done * (done + from->pad);
+    open_rounds(s);
+    clf_emit(s.text,
+             "local const cplx *y = exchange + t * %d + (p + p / %d * %d) * %d;\n"
+             "UNROLL for (int i = 0; i < %d; i++) x[i] = y[i * %d];\n"
+             "}",
+             from->line_stride, done, from->pad, from->point_stride, s.stage->radix,
+             apart * from->point_stride);
+}
+
+static void emit_fold_stage(struct step s, const struct exchange *from)
+{
+    open_rounds(s);
+    emit_find_line(s);
+    clf_emit(s.text,
+             "local const cplx *y = exchange + t * %d;\n"
+             "const int n = g.length[OUT], k = p, mirror = k == 0 ? 0 : n - k;\n"
+             "if (line.exists && 2 * k <= n)\n"
+             "    store_pair(c, line, k, unchirp(c, k, y[k * %d]), "
+             "unchirp(c, mirror, y[mirror * %d]));\n"
+             "}",
+             from->line_stride, from->point_stride, from->point_stride);
+}
+
+/* `from` is NULL for the first stage, and `to` for the last. */
+static void emit_stage(struct step s, const struct exchange *from, const struct exchange *to)
+{
+    clf_emit(s.text, "\n/* radix %d */", s.stage->radix);
+    if (from)
+        emit_exchange_reads(s, from);
+    else
+        emit_loads(s);
+    emit_butterflies(s, !from);
+    if (!to) {
+        emit_stores(s);
+        return;
+    }
+    if (from)
+        clf_emit(s.text, "barrier(CLK_LOCAL_MEM_FENCE);");
+    emit_exchange_writes(s, to);
+    /* In place, work-items store where others have loaded, so the loads are fenced too. */
+    clf_emit(s.text, "barrier(CLK_LOCAL_MEM_FENCE%s);", from ? "" : " | CLK_GLOBAL_MEM_FENCE");
+}
+
+void clf_emit_gpu_stages(struct text *text, const struct kernel *kernel)
+{
+    const struct shape *shape = &kernel->shape;
+    struct stage stages[MAX_STAGES];
+    const int count = clf_kernel_stages(kernel, stages);
+    int64_t points = 0;
+    for (int i = 0; i < count; i++)
+        points = max64(points, stages[i].radix * clf_stage_rounds(&stages[i], shape));
+
+    clf_emit(text,
+             "const uint item = get_local_id(0);\n"
+             "const idx first_line = (idx)get_group_id(0) * %d;\n"
+             "cplx v[%d];",
+             shape->tile, (int)points);
+    if (count > 1)
+        clf_emit(text, "local cplx exchange[%d];", shape->exchange_points);
+    for (int i = 0; i < count; i++) {
+        const struct step step = {text, kernel, &stages[i]};
+        const struct exchange *from = i > 0 ? &shape->exchanges[i - 1] : NULL;
+        if (from && stages[i].folds)
+            emit_fold_stage(step, from);
+        else
+            emit_stage(step, from, i + 1 < count ? &shape->exchanges[i] : NULL);
+    }
+}

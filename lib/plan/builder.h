@@ -1,0 +1,66 @@
+/* What the planner's solvers share: the job that each takes, and the schedule that they add to. */
+#ifndef CLFFTW_PLAN_BUILDER_H
+#define CLFFTW_PLAN_BUILDER_H
+
+#include "core/pass.h"
+#include "core/target.h"
+
+struct builder {
+    const struct problem *problem;
+    const struct target *target;
+    struct schedule schedule;
+    int64_t scratch_floor; /* reals of scratch that hold data from one job to the next */
+    double cost;           /* of the passes so far; infinite if one does not fit the target */
+    bool trial;            /* only the cost is wanted */
+    bool out_of_memory;
+};
+
+/* Where one side's data lies. Arrays of two are by part. */
+struct region {
+    enum array arrays[2];
+    int64_t start[2]; /* in reals */
+    bool is_real;
+};
+
+enum overlap {
+    DISJOINT,
+    SAME_LINES, /* a line's output may cover its own input, but no other line's */
+    TANGLED,    /* all must be read before anything is written */
+};
+
+/* Complex transforms along one axis. Arrays of two are by side. */
+struct job {
+    struct region at[2];
+    enum packing packing[2];
+    enum overlap overlap;
+    bool backward;
+    struct dim axis;
+    struct tensor loops;
+};
+
+/* How a job's length is split into passes. */
+struct route {
+    bool bluestein; /* the digits multiply to a padded length */
+    int count;
+    int digits[MAX_FACTORS];
+};
+
+/* Gives one side of a tensor the strides of a packed array in scratch. */
+struct region clf_builder_scratch(struct builder *builder, struct tensor *elements, enum side side,
+                                  bool is_real);
+
+/* A pass between two regions, with no loops yet. */
+struct pass clf_pass_between(struct region from, struct region to, int length);
+
+void clf_pass_add_loop(struct pass *pass, struct loop loop);
+
+/* Orders a pass's loops, chooses its storage, index width and shape, and appends it. */
+void clf_builder_add(struct builder *builder, struct pass *pass);
+
+/* The solvers. */
+void clf_add_copy(struct builder *builder, struct region from, struct region to,
+                  const struct tensor *elements);
+void clf_add_route(struct builder *builder, const struct job *job, const struct route *route);
+void clf_add_axis(struct builder *builder, const struct job *job);
+
+#endif

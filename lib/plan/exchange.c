@@ -1,0 +1,124 @@
+#include "plan/exchange.h"
+
+#include "core/factor.h"
+#include "plan/cost.h"
+
+#include <limits.h>
+
+enum {
+    BANK_BYTES = 128, /* what local memory serves at once */
+    MAX_LANES = 16,
+    SAMPLES = 12, /* accesses that are simulated on each side of an exchange */
+};
+
+/* The point that a work-item touches first. Its others lie at distances that all items share. */
+struct touch {
+    int line, point;
+};
+
+struct simulation {
+    int lanes;  /* complex numbers that are served at once */
+    int block;  /* points between pads */
+    int length; /* of a line */
+    int tile;
+    int access_count;
+    struct touch accesses[2 * SAMPLES][MAX_LANES];
+};
+
+static void record_accesses(struct simulation *simulation, const struct stage *stage, bool writes)
+{
+    const int work = stage->butterflies * simulation->tile;
+    for (int first = 0; first < work && first < SAMPLES * simulation->lanes;
+         first += simulation->lanes) {
+        struct touch *touches = simulation->accesses[simulation->access_count++];
+        for (int lane = 0; lane < simulation->lanes; lane++) {
+            const int w = (int)min64(first + lane, work - 1);
+            const int t = stage->by_column ? w % simulation->tile : w / stage->butterflies;
+            const int p = stage->by_column ? w / simulation->tile : w % stage->butterflies;
+            touches[lane] = (struct touch){
+                t, writes ? p / stage->spacing * simulation->block + p % stage->spacing : p};
+        }
+    }
+}
+
+static int slot(const struct simulation *simulation, struct exchange layout, struct touch touch)
+{
+    const int padded = touch.point + touch.point / simulation->block * layout.pad;
+    return touch.line * layout.line_stride + padded * layout.point_stride;
+}
+
+static int points_of(const struct simulation *simulation, struct exchange layout)
+{
+    return 1 +
+           slot(simulation, layout, (struct touch){simulation->tile - 1, simulation->length - 1});
+}
+
+/* An access takes as many turns as its busiest bank has different slots. */
+static int count_turns(const struct simulation *simulation, struct exchange layout)
+{
+    int turns = 0;
+    for (int i = 0; i < simulation->access_count; i++) {
+        int uses[MAX_LANES] = {0};
+        int busiest = 1;
+        for (int lane = 0, previous = -1; lane < simulation->lanes; lane++) {
+            const int at = slot(simulation, layout, simulation->accesses[i][lane]);
+            if (at != previous)
+                busiest = (int)max64(busiest, ++uses[at % simulation->lanes]);
+            previous = at;
+        }
+        turns += busiest;
+    }
+    return turns;
+}
+
+static struct exchange layout_of(const struct simulation *simulation, bool by_column, int pad,
+                                 int gap)
+{
+    if (by_column)
+        return (struct exchange){1, simulation->tile + gap, pad};
+    const int padded = simulation->length + simulation->length / simulation->block * pad;
+    return (struct exchange){padded + gap, 1, pad};
+}
+
+/* The layout with the fewest turns, and among those the smallest. The unpadded ones always fit. */
+static struct exchange best_layout(const struct simulation *simulation, int64_t most_points)
+{
+    struct exchange best = layout_of(simulation, false, 0, 0);
+    int best_turns = INT_MAX;
+    const int gaps = simulation->tile > 1 ? simulation->lanes : 1;
+    for (int option = 0; option < 2 * simulation->lanes * gaps; option++) {
+        const struct exchange layout =
+            layout_of(simulation, option % 2, option / 2 / gaps, option / 2 % gaps);
+        const int points = points_of(simulation, layout);
+        const bool smaller = points < points_of(simulation, best);
+        if (points > most_points || (best_turns == simulation->access_count && !smaller))
+            continue;
+        const int turns = count_turns(simulation, layout);
+        if (turns < best_turns || (turns == best_turns && smaller)) {
+            best = layout;
+            best_turns = turns;
+        }
+    }
+    return best;
+}
+
+void clf_lay_out_exchanges(struct kernel *kernel, const struct target *target)
+{
+    struct shape *shape = &kernel->shape;
+    const int bytes = complex_bytes(kernel->precision);
+    const int64_t most_points = clf_local_share(target, shape->resident) / bytes;
+    struct stage stages[MAX_STAGES];
+    const int count = clf_kernel_stages(kernel, stages);
+    shape->exchange_points = 0;
+    for (int i = 0; i + 1 < count; i++) {
+        struct simulation simulation = {.lanes = BANK_BYTES / bytes,
+                                        .block = stages[i].spacing * stages[i].radix,
+                                        .length = kernel->length,
+                                        .tile = shape->tile};
+        record_accesses(&simulation, &stages[i], true);
+        record_accesses(&simulation, &stages[i + 1], false);
+        shape->exchanges[i] = best_layout(&simulation, most_points);
+        shape->exchange_points =
+            (int)max64(shape->exchange_points, points_of(&simulation, shape->exchanges[i]));
+    }
+}

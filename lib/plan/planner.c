@@ -1,0 +1,220 @@
+/* Reduces a problem to jobs along single axes. */
+#include "plan/planner.h"
+
+#include "core/factor.h"
+#include "plan/builder.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* Reals; keeps whatever follows in scratch on a cache line. */
+enum { SCRATCH_ALIGNMENT = 64 };
+
+/* A problem's data on its way from one place to another. */
+struct move {
+    struct region at[2];
+    enum overlap overlap;
+    struct tensor elements; /* the problem's dims and then its loops, with the complex lengths */
+};
+
+static struct region region_of(const struct problem *problem, enum side side)
+{
+    const enum array real = side == INPUT ? ARRAY_IN : ARRAY_OUT;
+    const enum array imag = side == INPUT ? ARRAY_IN_IMAG : ARRAY_OUT_IMAG;
+    if (!clf_problem_side_is_complex(problem, side))
+        return (struct region){{real, real}, {0, 0}, true};
+    if (problem->split)
+        return (struct region){{real, imag}, {0, 0}, false};
+    return (struct region){{real, real}, {0, 1}, false};
+}
+
+static struct tensor without(const struct tensor *tensor, int dropped)
+{
+    struct tensor rest = {0};
+    for (int i = 0; i < tensor->rank; i++)
+        if (i != dropped)
+            clf_tensor_append(&rest, tensor->dims[i]);
+    return rest;
+}
+
+static bool has_equal_strides(const struct tensor *tensor)
+{
+    for (int i = 0; i < tensor->rank; i++)
+        if (tensor->dims[i].stride[INPUT] != tensor->dims[i].stride[OUTPUT])
+            return false;
+    return true;
+}
+
+/* Whether each row of a real transform, in both of its forms, has a place to itself. */
+static bool rows_keep_apart(const struct problem *problem, const struct tensor *elements)
+{
+    const int axis = problem->dims.rank - 1;
+    const struct tensor rows = without(elements, axis);
+    struct problem row = *problem;
+    row.dims = (struct tensor){1, {problem->dims.dims[axis]}};
+    row.loops.rank = 0;
+    const struct span in = clf_problem_span(&row, INPUT);
+    const struct span out = clf_problem_span(&row, OUTPUT);
+    const int64_t width = max64(in.high, out.high) - min64(in.low, out.low) + 1;
+    return !problem->split && has_equal_strides(&rows) && clf_tensor_nests(&rows, INPUT, width);
+}
+
+static struct move move_of(const struct problem *problem)
+{
+    struct move move = {
+        .at = {region_of(problem, INPUT), region_of(problem, OUTPUT)},
+        .overlap = problem->placement == OUT_OF_PLACE ? DISJOINT : TANGLED,
+        .elements =
+            clf_problem_elements(problem, problem->kind == COMPLEX_TO_REAL ? INPUT : OUTPUT),
+    };
+    if (problem->placement == IN_PLACE &&
+        (clf_problem_is_real(problem) ? rows_keep_apart(problem, &move.elements)
+                                      : has_equal_strides(&move.elements)))
+        move.overlap = SAME_LINES;
+    return move;
+}
+
+/* The move from one side of another to that same place. */
+static struct move staying_at(const struct move *move, enum side side)
+{
+    struct move stay = {{move->at[side], move->at[side]}, SAME_LINES, move->elements};
+    for (int i = 0; i < stay.elements.rank; i++)
+        stay.elements.dims[i].stride[!side] = stay.elements.dims[i].stride[side];
+    return stay;
+}
+
+/* Breaks a move in two at scratch, laid out like one of its sides. */
+static void break_at_scratch(struct builder *builder, struct move *first, struct move *second,
+                             enum side like)
+{
+    struct move scratch = staying_at(first, like);
+    const struct region region = clf_builder_scratch(builder, &scratch.elements, INPUT, false);
+    first->overlap = DISJOINT;
+    *second = *first;
+    first->at[OUTPUT] = second->at[INPUT] = region;
+    for (int i = 0; i < scratch.elements.rank; i++)
+        first->elements.dims[i].stride[OUTPUT] = second->elements.dims[i].stride[INPUT] =
+            scratch.elements.dims[i].stride[INPUT];
+    const int64_t reals = 2 * clf_tensor_size(&scratch.elements);
+    builder->scratch_floor += ceil_div(reals, SCRATCH_ALIGNMENT) * SCRATCH_ALIGNMENT;
+}
+
+static struct job job_along(const struct builder *builder, const struct move *move, int axis)
+{
+    const enum kind kind = builder->problem->kind;
+    return (struct job){.at = {move->at[INPUT], move->at[OUTPUT]},
+                        .overlap = move->overlap,
+                        .backward = kind == BACKWARD || kind == COMPLEX_TO_REAL,
+                        .axis = move->elements.dims[axis],
+                        .loops = without(&move->elements, axis)};
+}
+
+/* The first job makes the move, along the input's tightest axis, and the rest stay in place. */
+static void add_complex_axes(struct builder *builder, const struct move *move, int count)
+{
+    const struct dim *dims = move->elements.dims;
+    int first = count - 1;
+    for (int axis = 0; axis < count; axis++)
+        if (llabs(dims[axis].stride[INPUT]) < llabs(dims[first].stride[INPUT]))
+            first = axis;
+    struct job job = job_along(builder, move, first);
+    clf_add_axis(builder, &job);
+
+    const struct move stay = staying_at(move, OUTPUT);
+    for (int axis = count - 1; axis >= 0; axis--) {
+        if (axis == first)
+            continue;
+        job = job_along(builder, &stay, axis);
+        clf_add_axis(builder, &job);
+    }
+}
+
+/* An even length is a complex transform of half that length, on pairs of neighbouring reals. */
+static void pair_up(struct job *job, enum side real_side)
+{
+    job->at[real_side].is_real = false;
+    job->at[real_side].start[IMAG_PART] =
+        job->at[real_side].start[REAL_PART] + job->axis.stride[real_side];
+    job->axis.stride[real_side] *= 2;
+    job->axis.n /= 2;
+    job->packing[!real_side] = FOLDED;
+}
+
+static void add_real_axis(struct builder *builder, const struct move *move)
+{
+    const struct problem *problem = builder->problem;
+    const int axis = problem->dims.rank - 1;
+    struct job job = job_along(builder, move, axis);
+    job.axis.n = problem->dims.dims[axis].n;
+    if (job.axis.n % 2 == 0) {
+        pair_up(&job, problem->kind == REAL_TO_COMPLEX ? INPUT : OUTPUT);
+    } else if (problem->kind == REAL_TO_COMPLEX) {
+        job.packing[OUTPUT] = HALF;
+    } else {
+        job.packing[INPUT] = job.packing[OUTPUT] = HARTLEY;
+        job.backward = false;
+    }
+    clf_add_axis(builder, &job);
+}
+
+static void add_real_to_complex(struct builder *builder, const struct move *move)
+{
+    add_real_axis(builder, move);
+    const struct move stay = staying_at(move, OUTPUT);
+    if (builder->problem->dims.rank > 1)
+        add_complex_axes(builder, &stay, builder->problem->dims.rank - 1);
+}
+
+/* The leading axes need somewhere to leave complex results: the input only if it is given up. */
+static void add_complex_to_real(struct builder *builder, const struct move *move)
+{
+    const int leading = builder->problem->dims.rank - 1;
+    struct move first = *move;
+    struct move last = *move;
+    if (leading > 0) {
+        if (move->overlap == SAME_LINES && clf_tensor_nests(&move->elements, INPUT, 2))
+            first = staying_at(move, INPUT);
+        else
+            break_at_scratch(builder, &first, &last, INPUT);
+        add_complex_axes(builder, &first, leading);
+    }
+    add_real_axis(builder, &last);
+}
+
+static void add_rank_zero(struct builder *builder, const struct move *move)
+{
+    if (move->overlap == SAME_LINES)
+        return;
+    struct move first = *move;
+    struct move last = *move;
+    if (move->overlap == TANGLED) {
+        break_at_scratch(builder, &first, &last, OUTPUT);
+        clf_add_copy(builder, first.at[INPUT], first.at[OUTPUT], &first.elements);
+    }
+    clf_add_copy(builder, last.at[INPUT], last.at[OUTPUT], &last.elements);
+}
+
+bool clf_schedule(const struct problem *problem, const struct target *target,
+                  struct schedule *schedule, struct error *error)
+{
+    if (problem->precision == DOUBLE && !target->has_double)
+        return clf_fail(error, "the device has no double precision (cl_khr_fp64)");
+    struct builder builder = {.problem = problem, .target = target};
+    const struct move move = move_of(problem);
+    if (problem->kind == REAL_TO_COMPLEX)
+        add_real_to_complex(&builder, &move);
+    else if (problem->kind == COMPLEX_TO_REAL)
+        add_complex_to_real(&builder, &move);
+    else if (problem->dims.rank > 0)
+        add_complex_axes(&builder, &move, problem->dims.rank);
+    else
+        add_rank_zero(&builder, &move);
+
+    *schedule = builder.schedule;
+    if (!builder.out_of_memory && !isinf(builder.cost))
+        return true;
+    clf_schedule_free(schedule);
+    return clf_fail(error, builder.out_of_memory
+                               ? "out of memory while planning"
+                               : "no kernel fits the device's local memory and work-group limit");
+}

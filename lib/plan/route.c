@@ -1,0 +1,287 @@
+/* Turns a job and its route into passes.
+ *
+ * A length n0 * n1 * ... is indexed by digits, and pass p transforms along digit p, the most
+ * significant first. Between passes the data lies in a work array, where each digit has a weight
+ * of its own, so a transposition is only a choice of weights. */
+#include "core/factor.h"
+#include "core/roots.h"
+#include "plan/builder.h"
+
+struct digit {
+    int n;
+    int kept;          /* values that the work array holds */
+    int64_t weight[2]; /* in the transform's index, by side */
+    int64_t work_weight;
+};
+
+struct chain {
+    const struct job *job;
+    bool chirped;
+    int count;
+    struct digit digits[MAX_FACTORS];
+    struct region work;
+    struct tensor work_layout; /* the job's loops and then its axis; strides on the OUTPUT side */
+};
+
+/* The end of a pass that lies in the job's own array rather than in the work array. */
+enum ends { INNER = 0, LOADS = 1 << INPUT, STORES = 1 << OUTPUT };
+
+static void set_index_weights(struct chain *chain)
+{
+    int64_t weight = 1;
+    for (int p = 0; p < chain->count; weight *= chain->digits[p++].n)
+        chain->digits[p].weight[OUTPUT] = weight;
+    for (int p = 0; p < chain->count; p++)
+        chain->digits[p].weight[INPUT] = weight /= chain->digits[p].n;
+}
+
+static struct chain chain_of(const struct job *job, const struct route *route)
+{
+    struct chain chain = {.job = job, .chirped = route->bluestein, .count = route->count};
+    for (int p = 0; p < route->count; p++)
+        chain.digits[p].n = chain.digits[p].kept = route->digits[p];
+    set_index_weights(&chain);
+    chain.work = job->at[OUTPUT];
+    chain.work_layout = job->loops;
+    clf_tensor_append(&chain.work_layout, job->axis);
+    return chain;
+}
+
+static void work_in_scratch(struct builder *builder, struct chain *chain, int64_t length)
+{
+    chain->work_layout.dims[chain->job->loops.rank].n = length;
+    chain->work = clf_builder_scratch(builder, &chain->work_layout, OUTPUT, false);
+}
+
+/* A digit's weight on one side of a pass. */
+static int64_t weight_of(const struct digit *digit, enum side side, enum ends ends)
+{
+    return ends & (1U << side) ? digit->weight[side] : digit->work_weight;
+}
+
+/* The stride of one of the job's loops, or after those of its axis. */
+static int64_t stride_of(const struct chain *chain, int dim, enum side side, enum ends ends)
+{
+    const struct job *job = chain->job;
+    if (!(ends & (1U << side)))
+        return chain->work_layout.dims[dim].stride[OUTPUT];
+    return (dim < job->loops.rank ? job->loops.dims[dim] : job->axis).stride[side];
+}
+
+/* Gives a side the job's own map. Anything but a plain one must know an element's position. */
+static void map_job_side(struct pass *pass, const struct chain *chain, enum side side)
+{
+    const struct job *job = chain->job;
+    struct map *map = &pass->kernel.maps[side];
+    /* A long transform has its mirror images in different lines, so its fold comes later. */
+    const bool folds_later = side == OUTPUT && job->packing[side] == FOLDED && chain->count > 1;
+    map->packing = folds_later ? PLAIN : job->packing[side];
+    map->chirped = map->bounded = chain->chirped;
+    map->partial = chain->count > 1 && (map->chirped || map->packing != PLAIN);
+    pass->geometry.sign[side] = job->backward ? -1 : 1;
+    if (map->chirped || map->packing != PLAIN)
+        pass->geometry.length[side] = job->axis.n;
+    if (map->chirped)
+        pass->tables[SLOT_CHIRP] = (struct table){.kind = CHIRP, .n = job->axis.n};
+}
+
+static void use_two_level_roots(struct pass *pass, int64_t period)
+{
+    pass->tables[SLOT_ROOTS] = (struct table){.kind = TWO_LEVEL_ROOTS, .n = period};
+    pass->geometry.root_shift = clf_roots_shift(period);
+}
+
+static void add_fold_roots(struct pass *pass, enum side side)
+{
+    const int64_t n = pass->geometry.length[side];
+    if (pass->kernel.maps[side].partial)
+        use_two_level_roots(pass, 2 * n);
+    else
+        pass->tables[SLOT_ROOTS] = (struct table){.kind = HALF_TURN_ROOTS, .n = n};
+}
+
+/* The twiddle's power is the previous pass's digit times the index in the digits that are left. */
+static void add_twiddles(struct pass *pass, const struct chain *chain, int p)
+{
+    const struct digit *previous = &chain->digits[p - 1];
+    pass->kernel.twiddled = true;
+    pass->geometry.rest_step = chain->digits[p].weight[INPUT];
+    pass->geometry.digit_count = previous->n;
+    use_two_level_roots(pass, previous->n * previous->weight[INPUT]);
+}
+
+static struct loop digit_loop(const struct pass *pass, const struct chain *chain, int p, int other,
+                              enum ends ends)
+{
+    const struct digit *digit = &chain->digits[other];
+    struct loop loop = {.n = digit->kept};
+    for (enum side side = INPUT; side <= OUTPUT; side++) {
+        const int64_t weight = weight_of(digit, side, ends);
+        if (pass->kernel.maps[side].partial)
+            loop.step[POSITION] = weight;
+        else
+            loop.step[side] = weight * stride_of(chain, chain->job->loops.rank, side, ends);
+    }
+    if (pass->kernel.convolves)
+        loop.step[POSITION] = digit->work_weight;
+    loop.step[DIGIT] = other == p - 1;
+    loop.step[REST] = p > 0 && other > p ? digit->weight[INPUT] : 0;
+    return loop;
+}
+
+static struct pass digit_pass(const struct chain *chain, int p, enum ends ends, bool convolves)
+{
+    const struct job *job = chain->job;
+    struct pass pass =
+        clf_pass_between(ends & LOADS ? job->at[INPUT] : chain->work,
+                         ends & STORES ? job->at[OUTPUT] : chain->work, chain->digits[p].n);
+    pass.kernel.convolves = convolves;
+    for (enum side side = INPUT; side <= OUTPUT; side++) {
+        const int64_t weight = weight_of(&chain->digits[p], side, ends);
+        if (ends & (1U << side))
+            map_job_side(&pass, chain, side);
+        if (pass.kernel.maps[side].packing == FOLDED)
+            add_fold_roots(&pass, side);
+        pass.geometry.stride[side] = stride_of(chain, job->loops.rank, side, ends);
+        if (pass.kernel.maps[side].partial)
+            pass.geometry.position_step = weight;
+        else
+            pass.geometry.stride[side] *= weight;
+    }
+    if (p > 0)
+        add_twiddles(&pass, chain, p);
+    for (int other = 0; other < chain->count; other++)
+        if (other != p)
+            clf_pass_add_loop(&pass, digit_loop(&pass, chain, p, other, ends));
+    for (int i = 0; i < job->loops.rank; i++)
+        clf_pass_add_loop(&pass, (struct loop){job->loops.dims[i].n,
+                                               {stride_of(chain, i, INPUT, ends),
+                                                stride_of(chain, i, OUTPUT, ends)}});
+    return pass;
+}
+
+static enum ends ends_of(const struct chain *chain, int p)
+{
+    return (p == 0 ? LOADS : INNER) | (p == chain->count - 1 ? STORES : INNER);
+}
+
+/* The first pass transposes, which leaves the others to work in place, on columns. The first
+ * digit of an odd real transform has a Hermitian result, so only its first half goes on. */
+static void add_cooley_tukey(struct builder *builder, struct chain *chain)
+{
+    const struct job *job = chain->job;
+    struct digit *first = &chain->digits[0];
+    const bool halves =
+        chain->count > 1 && (job->packing[OUTPUT] == HALF || job->packing[OUTPUT] == HARTLEY);
+    if (halves)
+        first->kept = first->n / 2 + 1;
+    int64_t length = 1;
+    for (int p = 0; p < chain->count; length *= chain->digits[p++].kept)
+        chain->digits[p].work_weight = length;
+    if (halves || (chain->count > 1 && job->overlap != DISJOINT))
+        work_in_scratch(builder, chain, length);
+
+    for (int p = 0; p < chain->count; p++) {
+        struct pass pass = digit_pass(chain, p, ends_of(chain, p), false);
+        if (halves && p == 0) {
+            pass.kernel.maps[OUTPUT].packing = HALF;
+            pass.geometry.length[OUTPUT] = first->n;
+        }
+        pass.geometry.mirror_period = halves ? first->n : 1;
+        clf_builder_add(builder, &pass);
+    }
+}
+
+static void reverse_digits(struct chain *chain)
+{
+    for (int low = 0, high = chain->count - 1; low < high; low++, high--) {
+        const struct digit digit = chain->digits[low];
+        chain->digits[low] = chain->digits[high];
+        chain->digits[high] = digit;
+    }
+    set_index_weights(chain);
+}
+
+/* A convolution does not care in which order its spectrum lies, so nothing is transposed: the
+ * second transform takes the digits in reverse, and shares a pass with the first. */
+static void add_bluestein(struct builder *builder, struct chain *chain)
+{
+    const int last = chain->count - 1;
+    struct table spectrum = {CHIRP_SPECTRUM, chain->job->axis.n, chain->count, {0}};
+    for (int p = 0; p <= last; p++) {
+        chain->digits[p].work_weight = chain->digits[p].weight[INPUT];
+        spectrum.factors[p] = chain->digits[p].n;
+    }
+    if (last > 0)
+        work_in_scratch(builder, chain, clf_product(spectrum.factors, chain->count));
+
+    for (int p = 0; p <= last; p++) {
+        const enum ends ends = last == 0 ? LOADS | STORES : ends_of(chain, p) & LOADS;
+        struct pass pass = digit_pass(chain, p, ends, p == last);
+        if (p == last)
+            pass.tables[SLOT_SPECTRUM] = spectrum;
+        clf_builder_add(builder, &pass);
+    }
+    reverse_digits(chain);
+    for (int p = 1; p <= last; p++) {
+        struct pass pass = digit_pass(chain, p, ends_of(chain, p), false);
+        clf_builder_add(builder, &pass);
+    }
+}
+
+/* Folds the output in place. Line k is the pair of points k and n - k. */
+static void add_fold(struct builder *builder, const struct job *job)
+{
+    struct pass pass = clf_pass_between(job->at[OUTPUT], job->at[OUTPUT], 1);
+    for (enum side side = INPUT; side <= OUTPUT; side++) {
+        pass.kernel.maps[side].partial = true;
+        pass.geometry.stride[side] = job->axis.stride[OUTPUT];
+    }
+    pass.kernel.maps[OUTPUT].packing = FOLDED;
+    pass.geometry.length[OUTPUT] = job->axis.n;
+    add_fold_roots(&pass, OUTPUT);
+    clf_pass_add_loop(&pass, (struct loop){job->axis.n / 2 + 1, {[POSITION] = 1}});
+    for (int i = 0; i < job->loops.rank; i++) {
+        const struct dim *dim = &job->loops.dims[i];
+        clf_pass_add_loop(&pass, (struct loop){dim->n, {dim->stride[OUTPUT], dim->stride[OUTPUT]}});
+    }
+    clf_builder_add(builder, &pass);
+}
+
+static int64_t stored_length(const struct job *job)
+{
+    if (job->packing[OUTPUT] == FOLDED)
+        return job->axis.n + 1;
+    return job->packing[OUTPUT] == HALF ? job->axis.n / 2 + 1 : job->axis.n;
+}
+
+/* A lone pass would write over lines that it has yet to read, so it writes to scratch. */
+static void add_untangled(struct builder *builder, const struct job *job, const struct route *route)
+{
+    struct tensor stored = job->loops;
+    clf_tensor_append(&stored, (struct dim){stored_length(job), {0, job->axis.stride[OUTPUT]}});
+    for (int i = 0; i < stored.rank; i++)
+        stored.dims[i].stride[INPUT] = stored.dims[i].stride[OUTPUT];
+
+    struct job detour = *job;
+    detour.overlap = DISJOINT;
+    detour.at[OUTPUT] = clf_builder_scratch(builder, &stored, INPUT, job->at[OUTPUT].is_real);
+    detour.axis.stride[OUTPUT] = stored.dims[job->loops.rank].stride[INPUT];
+    for (int i = 0; i < job->loops.rank; i++)
+        detour.loops.dims[i].stride[OUTPUT] = stored.dims[i].stride[INPUT];
+    struct chain chain = chain_of(&detour, route);
+    (route->bluestein ? add_bluestein : add_cooley_tukey)(builder, &chain);
+    clf_add_copy(builder, detour.at[OUTPUT], job->at[OUTPUT], &stored);
+}
+
+void clf_add_route(struct builder *builder, const struct job *job, const struct route *route)
+{
+    if (route->count == 1 && job->overlap == TANGLED) {
+        add_untangled(builder, job, route);
+        return;
+    }
+    struct chain chain = chain_of(job, route);
+    (route->bluestein ? add_bluestein : add_cooley_tukey)(builder, &chain);
+    if (route->count > 1 && job->packing[OUTPUT] == FOLDED)
+        add_fold(builder, job);
+}

@@ -1,0 +1,190 @@
+#include "plan/shape.h"
+
+#include "core/factor.h"
+#include "plan/cost.h"
+#include "plan/exchange.h"
+
+#include <math.h>
+#include <string.h>
+
+enum {
+    MAX_LINE = 32768,
+    MAX_GROUP = 1024,
+    MAX_TILE = 2048,
+    MAX_ROUNDS = 8,
+    MAX_POINT_BYTES = 512, /* in a work-item's registers */
+    MAX_CPU_RADIX = 16,    /* larger butterflies only slow a CPU's compiler down */
+    SHORT_ROW_BYTES = 64,  /* shorter runs may do better through local memory */
+};
+
+struct search {
+    struct pass pass; /* its shape is the one being built */
+    const struct target *target;
+    struct candidate *ranked;
+    int count, capacity;
+};
+
+static int max_points(enum precision precision)
+{
+    return MAX_POINT_BYTES / complex_bytes(precision);
+}
+
+static int max_group(const struct target *target)
+{
+    return (int)min64(target->max_group_size, MAX_GROUP);
+}
+
+int64_t clf_longest_line(const struct target *target, enum precision precision)
+{
+    const int64_t in_local = target->local_bytes / complex_bytes(precision);
+    return min64(MAX_LINE, min64(in_local, max_group(target) * max_points(precision)));
+}
+
+static bool is_ranked(const struct search *search, const struct shape *shape)
+{
+    for (int i = 0; i < search->count; i++) {
+        const struct shape *other = &search->ranked[i].shape;
+        if (other->tile == shape->tile && other->group_size == shape->group_size &&
+            memcmp(other->radices, shape->radices, sizeof shape->radices) == 0)
+            return true;
+    }
+    return false;
+}
+
+static void rank(struct search *search, struct candidate candidate)
+{
+    struct candidate *ranked = search->ranked;
+    const bool full = search->count == search->capacity;
+    if (isinf(candidate.cost) || (full && candidate.cost >= ranked[search->count - 1].cost) ||
+        is_ranked(search, &candidate.shape))
+        return;
+    int at = full ? search->count - 1 : search->count++;
+    for (; at > 0 && ranked[at - 1].cost > candidate.cost; at--)
+        ranked[at] = ranked[at - 1];
+    ranked[at] = candidate;
+}
+
+static void try_group_size(struct search *search, int64_t items)
+{
+    const struct target *target = search->target;
+    struct kernel *kernel = &search->pass.kernel;
+    const int64_t whole_waves = ceil_div(items, target->wave_size) * target->wave_size;
+    kernel->shape.group_size = (int)min64(whole_waves, max_group(target));
+    const struct demands demands = clf_demands(kernel);
+    if (demands.points > max_points(kernel->precision) ||
+        demands.local_bytes > target->local_bytes)
+        return;
+    const double cost = clf_estimate(&search->pass, target);
+    rank(search, (struct candidate){kernel->shape, cost});
+}
+
+/* Tries the group sizes at which the work of some stage divides evenly. */
+static void try_group_sizes(struct search *search)
+{
+    const struct kernel *kernel = &search->pass.kernel;
+    const int *radices = kernel->shape.radices;
+    for (int i = 0; i < kernel->shape.radix_count; i++) {
+        const bool only_moves = kernel->copies || kernel->length == 1;
+        if ((i > 0 && radices[i] == radices[i - 1]) || (radices[i] == 1 && !only_moves))
+            continue;
+        const int64_t work = kernel->length / radices[i] * kernel->shape.tile;
+        for (int rounds = 1; rounds <= MAX_ROUNDS && (rounds == 1 || rounds * radices[i] <= 32);
+             rounds += rounds < 4 ? 1 : 4)
+            try_group_size(search, ceil_div(work, rounds));
+    }
+}
+
+static void try_tiles(struct search *search)
+{
+    struct kernel *kernel = &search->pass.kernel;
+    const int64_t most_points = max_group(search->target) * max_points(kernel->precision);
+    for (int tile = 1; tile <= MAX_TILE && tile * kernel->length <= most_points; tile *= 2) {
+        kernel->shape.tile = tile;
+        try_group_sizes(search);
+        if (tile >= search->pass.geometry.lines)
+            break;
+    }
+}
+
+static bool has_short_rows(const struct kernel *kernel, enum side side, int radix)
+{
+    return !kernel->maps[side].by_column && kernel->length > 1 &&
+           kernel->length / radix * complex_bytes(kernel->precision) < SHORT_ROW_BYTES;
+}
+
+/* Tries a list of radices as it is, and with stages that only bring short rows in and out. */
+static void try_radices(struct search *search, const int *radices, int count)
+{
+    struct kernel *kernel = &search->pass.kernel;
+    const bool may_lead = has_short_rows(kernel, INPUT, radices[0]);
+    const bool may_trail = has_short_rows(kernel, OUTPUT, radices[count - 1]) &&
+                           !kernel->convolves && kernel->maps[OUTPUT].packing != FOLDED;
+    for (int lead = 0; lead <= may_lead; lead++) {
+        for (int trail = 0; trail <= may_trail && lead + count + trail <= MAX_RADICES; trail++) {
+            kernel->shape = (struct shape){.radix_count = lead + count + trail};
+            for (int i = 0; i < kernel->shape.radix_count; i++)
+                kernel->shape.radices[i] = i < lead || i >= lead + count ? 1 : radices[i - lead];
+            try_tiles(search);
+        }
+    }
+}
+
+static bool is_usable_radix(const struct search *search, int radix)
+{
+    return !search->target->is_cpu || radix <= MAX_CPU_RADIX || clf_smallest_prime(radix) == radix;
+}
+
+/* Lists radices from the largest down, but not two whose product is no larger than the first:
+ * one stage does their work in no more registers. */
+static void try_factorings(struct search *search, int *radices, int count, int left)
+{
+    if (left == 1) {
+        try_radices(search, radices, count);
+        return;
+    }
+    const int largest = count > 0 ? radices[count - 1] : max_points(search->pass.kernel.precision);
+    for (int radix = (int)min64(largest, left); radix > 1 && count < MAX_RADICES; radix--) {
+        const bool merges = count > 1 && radix * largest <= max64(radices[0], 8) &&
+                            is_usable_radix(search, radix * largest);
+        if (left % radix != 0 || merges || !is_usable_radix(search, radix))
+            continue;
+        radices[count] = radix;
+        try_factorings(search, radices, count + 1, left / radix);
+    }
+}
+
+int clf_rank_shapes(const struct pass *pass, const struct target *target, struct candidate *ranked,
+                    int capacity)
+{
+    struct search search = {*pass, target, ranked, 0, capacity};
+    const struct kernel *kernel = &pass->kernel;
+    int radices[MAX_RADICES] = {1, 1};
+    if (kernel->length == 1)
+        try_radices(&search, radices, 1);
+    else if (kernel->copies)
+        try_radices(&search, radices, 2);
+    else
+        try_factorings(&search, radices, 0, kernel->length);
+    return search.count;
+}
+
+static struct table stage_roots(const struct shape *shape, bool reversed)
+{
+    struct table table = {.kind = STAGE_ROOTS, .factor_count = shape->radix_count};
+    for (int i = 0; i < shape->radix_count; i++)
+        table.factors[i] = shape->radices[reversed ? shape->radix_count - 1 - i : i];
+    return table;
+}
+
+void clf_apply_shape(struct pass *pass, const struct shape *shape, const struct target *target)
+{
+    struct kernel *kernel = &pass->kernel;
+    kernel->shape = *shape;
+    clf_lay_out_exchanges(kernel, target);
+    pass->tables[SLOT_TWIDDLES] = stage_roots(shape, false);
+    if (kernel->convolves)
+        pass->tables[SLOT_MIRROR_TWIDDLES] = stage_roots(shape, true);
+    if (kernel->twiddled)
+        pass->tables[SLOT_DIGIT_ROOTS] = (struct table){
+            PRODUCT_ROOTS, 0, 2, {shape->radices[0], (int)pass->geometry.digit_count}};
+}
