@@ -1,11 +1,16 @@
 #include "core/problem.h"
 
+#include "core/factor.h"
+
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 
 /* Far above any address space, and low enough that no product of the planner's overflows. */
 enum { MAX_REACH_LOG2 = 52 };
+
+/* This gain already takes the smallest double to infinity. */
+enum { MAX_GAIN = 8192 };
 
 static bool check_lengths(const struct dim *dims, int rank, int64_t least, const char *what,
                           struct error *error)
@@ -82,6 +87,37 @@ bool clf_problem_set_layout(struct problem *problem, const struct dim *dims, int
     return true;
 }
 
+static bool check_kinds(const struct dim *dims, const enum r2r_kind *kinds, int rank,
+                        struct error *error)
+{
+    for (int i = 0; i < rank; i++) {
+        if ((unsigned)kinds[i] >= R2R_KIND_COUNT)
+            return clf_fail(error, "%d is not an r2r kind", (int)kinds[i]);
+        if (kinds[i] == DCT1 && dims[i].n == 1)
+            return clf_fail(error, "a DCT-I (FFTW_REDFT00) needs a length of at least 2");
+    }
+    return true;
+}
+
+bool clf_problem_set_r2r_layout(struct problem *problem, const struct dim *dims,
+                                const enum r2r_kind *kinds, int rank, const struct dim *loops,
+                                int loop_rank, struct error *error)
+{
+    static const int gains[R2R_KIND_COUNT] = {
+        [DCT2] = 2, [DCT4] = 1, [DST1] = 2, [DST2] = 2, [DST4] = 1};
+    if (!clf_problem_set_layout(problem, dims, rank, loops, loop_rank, error) ||
+        !check_kinds(dims, kinds, rank, error))
+        return false;
+    problem->gain = 0;
+    for (int i = 0, kept = 0; i < rank && !clf_problem_is_empty(problem); i++) {
+        if (dims[i].n > 1)
+            problem->r2r[kept++] = kinds[i];
+        else
+            problem->gain = (int)min64(problem->gain + gains[kinds[i]], MAX_GAIN);
+    }
+    return true;
+}
+
 bool clf_problem_is_empty(const struct problem *problem)
 {
     return has_empty_loop(problem->loops.dims, problem->loops.rank);
@@ -94,7 +130,8 @@ bool clf_problem_is_real(const struct problem *problem)
 
 bool clf_problem_side_is_complex(const struct problem *problem, enum side side)
 {
-    return problem->kind != (side == INPUT ? REAL_TO_COMPLEX : COMPLEX_TO_REAL);
+    return problem->kind != REAL_TO_REAL &&
+           problem->kind != (side == INPUT ? REAL_TO_COMPLEX : COMPLEX_TO_REAL);
 }
 
 struct tensor clf_problem_elements(const struct problem *problem, enum side side)
@@ -121,13 +158,19 @@ struct span clf_problem_span(const struct problem *problem, enum side side)
 
 void clf_problem_describe(const struct problem *problem, char *text, size_t size)
 {
-    static const char *const kinds[] = {"forward", "backward", "r2c", "c2r"};
+    static const char *const kinds[] = {"forward", "backward", "r2c", "c2r", "r2r"};
+    static const char *const r2r_kinds[] = {" r2hc", " hc2r", " dht",  " dct1", " dct3", " dct2",
+                                            " dct4", " dst1", " dst3", " dst2", " dst4"};
     static const char *const placements[] = {"out of place", "in place", "overlapping"};
-    char lengths[8 * MAX_RANK] = "rank 0";
+    char lengths[16 * MAX_RANK] = "rank 0";
+    const bool is_r2r = problem->kind == REAL_TO_REAL;
     size_t used = 0;
     for (int i = 0; i < problem->dims.rank; i++)
-        used += (size_t)snprintf(lengths + used, sizeof lengths - used, "%s%" PRId64, i ? "x" : "",
-                                 problem->dims.dims[i].n);
+        used += (size_t)snprintf(lengths + used, sizeof lengths - used, "%s%" PRId64 "%s",
+                                 i == 0   ? ""
+                                 : is_r2r ? " x "
+                                          : "x",
+                                 problem->dims.dims[i].n, is_r2r ? r2r_kinds[problem->r2r[i]] : "");
     snprintf(text, size, "%s %s%s %s, batch %" PRId64 ", %s",
              problem->precision == DOUBLE ? "double" : "float", problem->split ? "split " : "",
              kinds[problem->kind], lengths, clf_tensor_size(&problem->loops),

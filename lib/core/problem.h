@@ -9,7 +9,10 @@
 
 enum precision { SINGLE, DOUBLE };
 
-enum kind { FORWARD, BACKWARD, REAL_TO_COMPLEX, COMPLEX_TO_REAL };
+enum kind { FORWARD, BACKWARD, REAL_TO_COMPLEX, COMPLEX_TO_REAL, REAL_TO_REAL };
+
+/* The transform along one axis of a REAL_TO_REAL problem. The values are FFTW's. */
+enum r2r_kind { R2HC, HC2R, DHT, DCT1, DCT3, DCT2, DCT4, DST1, DST3, DST2, DST4, R2R_KIND_COUNT };
 
 enum placement {
     OUT_OF_PLACE, /* no element is in both; the input is preserved */
@@ -28,6 +31,8 @@ struct problem {
     bool aligned;        /* every array starts at a multiple of the size of a complex number */
     struct tensor dims;  /* logical lengths; a real transform halves the last on its complex side */
     struct tensor loops; /* independent transforms */
+    enum r2r_kind r2r[MAX_RANK]; /* by dim */
+    int gain;                    /* the result is multiplied by the square root of 2^gain */
 };
 
 /* Validates lists of any rank and stores them in normal form: no length of 1 except a real
@@ -35,9 +40,16 @@ struct problem {
 bool clf_problem_set_layout(struct problem *problem, const struct dim *dims, int rank,
                             const struct dim *loops, int loop_rank, struct error *error);
 
+/* The same for a REAL_TO_REAL problem, with a kind for each dim. Of a dim of length 1, only its
+ * gain remains. */
+bool clf_problem_set_r2r_layout(struct problem *problem, const struct dim *dims,
+                                const enum r2r_kind *kinds, int rank, const struct dim *loops,
+                                int loop_rank, struct error *error);
+
 /* Whether a loop has length 0, so that there is nothing to do. */
 bool clf_problem_is_empty(const struct problem *problem);
 
+/* Whether one side is real and the other holds half of a Hermitian array. */
 bool clf_problem_is_real(const struct problem *problem);
 
 bool clf_problem_side_is_complex(const struct problem *problem, enum side side);

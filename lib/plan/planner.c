@@ -199,6 +199,8 @@ bool clf_schedule(const struct problem *problem, const struct target *target,
 {
     if (problem->precision == DOUBLE && !target->has_double)
         return clf_fail(error, "the device has no double precision (cl_khr_fp64)");
+    if (problem->kind == REAL_TO_REAL)
+        return clf_fail(error, "the engine has no r2r transforms");
     struct builder builder = {.problem = problem, .target = target};
     const struct move move = move_of(problem);
     if (problem->kind == REAL_TO_COMPLEX)

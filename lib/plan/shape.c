@@ -71,8 +71,7 @@ static void try_group_size(struct search *search, int64_t items)
     const int64_t whole_waves = ceil_div(items, target->wave_size) * target->wave_size;
     kernel->shape.group_size = (int)min64(whole_waves, max_group(target));
     const struct demands demands = clf_demands(kernel);
-    if (demands.points > max_points(kernel->precision) ||
-        demands.local_bytes > target->local_bytes)
+    if (demands.points > max_points(kernel->precision) || demands.local_bytes > target->local_bytes)
         return;
     const double cost = clf_estimate(&search->pass, target);
     rank(search, (struct candidate){kernel->shape, cost});
