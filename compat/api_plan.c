@@ -106,7 +106,7 @@ void clf_api_plan_execute_on(struct api_plan *plan, struct call call)
     const struct problem *problem = &plan->problem;
     if (call.precision != problem->precision)
         abort_execute(plan, "the execute function is for the other precision");
-    if (call.kind != (clf_problem_is_real(problem) ? problem->kind : FORWARD))
+    if (call.kind != (problem->kind == BACKWARD ? FORWARD : problem->kind))
         abort_execute(plan, "the execute function is for another kind of transform");
     if (call.split != problem->split)
         abort_execute(plan, call.split ? "the execute function is for split arrays"

@@ -59,6 +59,20 @@ static void count_in_reals(const struct problem *problem, struct dim *dims, size
                 dims[i].stride[side] = multiply(dims[i].stride[side], 2);
 }
 
+static bool set_r2r_layout(const struct layout *layout, const struct dim *dims,
+                           struct problem *problem, struct error *error)
+{
+    enum r2r_kind *kinds = calloc((size_t)layout->rank + 1, sizeof *kinds);
+    if (!kinds)
+        return clf_fail(error, "out of memory");
+    for (int i = 0; i < layout->rank; i++)
+        kinds[i] = (enum r2r_kind)layout->kinds[i];
+    const bool valid = clf_problem_set_r2r_layout(problem, dims, kinds, layout->rank,
+                                                  dims + layout->rank, layout->loop_rank, error);
+    free(kinds);
+    return valid;
+}
+
 bool clf_layout_to_problem(const struct layout *layout, const struct call *call,
                            struct problem *problem, struct error *error)
 {
@@ -89,7 +103,9 @@ bool clf_layout_to_problem(const struct layout *layout, const struct call *call,
     }
     count_in_reals(problem, dims, count);
     const bool valid =
-        clf_problem_set_layout(problem, dims, layout->rank, loops, layout->loop_rank, error);
+        call->kind == REAL_TO_REAL
+            ? set_r2r_layout(layout, dims, problem, error)
+            : clf_problem_set_layout(problem, dims, layout->rank, loops, layout->loop_rank, error);
     free(dims);
     return valid;
 }

@@ -28,6 +28,7 @@ struct layout {
             const fftw_iodim64 *dims, *loops;
         } guru64;
     };
+    const fftw_r2r_kind *kinds; /* by dim, for an r2r transform */
 };
 
 bool clf_layout_to_problem(const struct layout *layout, const struct call *call,
@@ -55,6 +56,12 @@ static inline struct layout guru64_layout(int rank, const fftw_iodim64 *dims, in
                                           const fftw_iodim64 *loops)
 {
     return (struct layout){LAYOUT_GURU64, rank, loop_rank, .guru64 = {dims, loops}};
+}
+
+static inline struct layout with_kinds(struct layout layout, const fftw_r2r_kind *kinds)
+{
+    layout.kinds = kinds;
+    return layout;
 }
 
 #endif

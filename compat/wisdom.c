@@ -42,7 +42,9 @@ static uint64_t mix_tensor(uint64_t hash, const struct tensor *tensor)
 
 static uint64_t hash_of(const struct problem *problem)
 {
-    const uint64_t hash = mix(mix(mix(0, problem->kind), problem->placement), problem->split);
+    uint64_t hash = mix(mix(mix(0, problem->kind), problem->placement), problem->split);
+    for (int i = 0; i < problem->dims.rank; i++)
+        hash = mix(hash, problem->r2r[i]);
     return mix_tensor(mix_tensor(hash, &problem->dims), &problem->loops);
 }
 

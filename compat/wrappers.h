@@ -7,6 +7,7 @@
 
 typedef API(complex) cplx;
 typedef API(plan) handle;
+typedef API(r2r_kind) axis_kind;
 
 static struct call interleaved(enum kind kind, void *in, void *out)
 {
@@ -26,6 +27,11 @@ static struct call r2c(real *in, cplx *out)
 static struct call c2r(cplx *in, real *out)
 {
     return interleaved(COMPLEX_TO_REAL, in, out);
+}
+
+static struct call r2r(real *in, real *out)
+{
+    return interleaved(REAL_TO_REAL, in, out);
 }
 
 static struct call split(enum kind kind, real *in, real *in_imag, real *out, real *out_imag)
@@ -111,6 +117,31 @@ handle API(plan_dft_c2r)(int rank, const int *n, cplx *in, real *out, unsigned f
     return create(basic_layout(rank, n), c2r(in, out), flags);
 }
 
+handle API(plan_r2r_1d)(int n0, real *in, real *out, axis_kind kind0, unsigned flags)
+{
+    return create(with_kinds(basic_layout(1, &n0), &kind0), r2r(in, out), flags);
+}
+
+handle API(plan_r2r_2d)(int n0, int n1, real *in, real *out, axis_kind kind0, axis_kind kind1,
+                        unsigned flags)
+{
+    const axis_kind kinds[] = {kind0, kind1};
+    return create(with_kinds(basic_layout(2, (int[]){n0, n1}), kinds), r2r(in, out), flags);
+}
+
+handle API(plan_r2r_3d)(int n0, int n1, int n2, real *in, real *out, axis_kind kind0,
+                        axis_kind kind1, axis_kind kind2, unsigned flags)
+{
+    const axis_kind kinds[] = {kind0, kind1, kind2};
+    return create(with_kinds(basic_layout(3, (int[]){n0, n1, n2}), kinds), r2r(in, out), flags);
+}
+
+handle API(plan_r2r)(int rank, const int *n, real *in, real *out, const axis_kind *kinds,
+                     unsigned flags)
+{
+    return create(with_kinds(basic_layout(rank, n), kinds), r2r(in, out), flags);
+}
+
 /* The advanced interface. */
 
 handle API(plan_many_dft)(int rank, const int *n, int howmany, cplx *in, const int *inembed,
@@ -137,6 +168,14 @@ handle API(plan_many_dft_c2r)(int rank, const int *n, int howmany, cplx *in, con
     return create(many_layout(rank, n, howmany, from, to), c2r(in, out), flags);
 }
 
+handle API(plan_many_r2r)(int rank, const int *n, int howmany, real *in, const int *inembed,
+                          int istride, int idist, real *out, const int *onembed, int ostride,
+                          int odist, const axis_kind *kinds, unsigned flags)
+{
+    const struct embedding from = {inembed, istride, idist}, to = {onembed, ostride, odist};
+    return create(with_kinds(many_layout(rank, n, howmany, from, to), kinds), r2r(in, out), flags);
+}
+
 /* The guru interface. */
 
 handle API(plan_guru_dft)(int rank, const fftw_iodim *dims, int loop_rank, const fftw_iodim *loops,
@@ -155,6 +194,13 @@ handle API(plan_guru_dft_c2r)(int rank, const fftw_iodim *dims, int loop_rank,
                               const fftw_iodim *loops, cplx *in, real *out, unsigned flags)
 {
     return create(guru_layout(rank, dims, loop_rank, loops), c2r(in, out), flags);
+}
+
+handle API(plan_guru_r2r)(int rank, const fftw_iodim *dims, int loop_rank, const fftw_iodim *loops,
+                          real *in, real *out, const axis_kind *kinds, unsigned flags)
+{
+    return create(with_kinds(guru_layout(rank, dims, loop_rank, loops), kinds), r2r(in, out),
+                  flags);
 }
 
 handle API(plan_guru_split_dft)(int rank, const fftw_iodim *dims, int loop_rank,
@@ -198,6 +244,14 @@ handle API(plan_guru64_dft_c2r)(int rank, const fftw_iodim64 *dims, int loop_ran
                                 const fftw_iodim64 *loops, cplx *in, real *out, unsigned flags)
 {
     return create(guru64_layout(rank, dims, loop_rank, loops), c2r(in, out), flags);
+}
+
+handle API(plan_guru64_r2r)(int rank, const fftw_iodim64 *dims, int loop_rank,
+                            const fftw_iodim64 *loops, real *in, real *out, const axis_kind *kinds,
+                            unsigned flags)
+{
+    return create(with_kinds(guru64_layout(rank, dims, loop_rank, loops), kinds), r2r(in, out),
+                  flags);
 }
 
 handle API(plan_guru64_split_dft)(int rank, const fftw_iodim64 *dims, int loop_rank,
@@ -244,6 +298,11 @@ void API(execute_dft_r2c)(handle plan, real *in, cplx *out)
 void API(execute_dft_c2r)(handle plan, cplx *in, real *out)
 {
     execute_on(plan, c2r(in, out));
+}
+
+void API(execute_r2r)(handle plan, real *in, real *out)
+{
+    execute_on(plan, r2r(in, out));
 }
 
 void API(execute_split_dft)(handle plan, real *in, real *in_imag, real *out, real *out_imag)
