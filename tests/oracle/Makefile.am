@@ -11,7 +11,9 @@ oracle_SOURCES = \
 	accuracy.c accuracy.h \
 	arena.c arena.h \
 	chirp.c chirp.h \
+	draw.c draw.h \
 	main.c \
+	promises.c promises.h \
 	random.h \
 	reals.h \
 	reference.c reference.h \
@@ -27,4 +29,7 @@ oracle_SOURCES = \
 	test_huge.c \
 	test_layouts.c \
 	test_lengths.c \
+	test_r2r.c \
+	test_r2r_contract.c \
+	test_r2r_lengths.c \
 	test_threads.c

@@ -11,6 +11,8 @@ typedef void *complex_planner(int, const fftw_iodim64 *, int, const fftw_iodim64
                               int, unsigned);
 typedef void *real_planner(int, const fftw_iodim64 *, int, const fftw_iodim64 *, void *, void *,
                            unsigned);
+typedef void *r2r_planner(int, const fftw_iodim64 *, int, const fftw_iodim64 *, void *, void *,
+                          const fftw_r2r_kind *, unsigned);
 typedef void plan_user(void *);
 
 static pthread_mutex_t planner_lock = PTHREAD_MUTEX_INITIALIZER;
@@ -45,6 +47,9 @@ static void *plan_packed(const struct spec *spec, size_t width, void *in, void *
         strides[OUT] *= spec_length(spec, OUT, i);
     }
     const fftw_iodim64 *dims = axes + spec->loop_rank;
+    if (spec->kind == R2R)
+        return FIND(r2r_planner, width, "plan_guru64_r2r")(spec->rank, dims, spec->loop_rank, axes,
+                                                           in, out, spec->r2r, FFTW_ESTIMATE);
     if (!spec_is_real(spec))
         return FIND(complex_planner, width, "plan_guru64_dft")(
             spec->rank, dims, spec->loop_rank, axes, in, out,

@@ -10,6 +10,12 @@ static const char *const places[] = {"out", "in", "crossed"};
 static const char *const forms[] = {"guru64", "guru", "many", "many-plain", "basic", "sized"};
 static const char *const options[] = {"split", "unaligned", "new", "moved", "measure"};
 
+const char *const spec_r2r_names[R2R_KINDS] = {
+    [FFTW_R2HC] = "r2hc",    [FFTW_HC2R] = "hc2r",    [FFTW_DHT] = "dht",
+    [FFTW_REDFT00] = "dct1", [FFTW_REDFT10] = "dct2", [FFTW_REDFT01] = "dct3",
+    [FFTW_REDFT11] = "dct4", [FFTW_RODFT00] = "dst1", [FFTW_RODFT10] = "dst2",
+    [FFTW_RODFT01] = "dst3", [FFTW_RODFT11] = "dst4"};
+
 ptrdiff_t spec_length(const struct spec *spec, enum spec_side side, int axis)
 {
     const bool halved = spec_is_real(spec) && spec_parts(spec, side) == 2 && spec->rank > 0 &&
@@ -49,7 +55,8 @@ static void make_contiguous(struct spec *spec)
 {
     const int last = spec_axis_count(spec) - 1;
     for (enum spec_side side = IN; side <= OUT; side++) {
-        const bool padded = spec->place == SAME && spec_parts(spec, side) == 1 && spec->rank > 0;
+        const bool padded = spec->place == SAME && spec_is_real(spec) &&
+                            spec_parts(spec, side) == 1 && spec->rank > 0;
         ptrdiff_t stride = 1;
         for (int i = last; i >= 0; i--) {
             spec->axes[i].stride[side] = stride;
@@ -87,6 +94,24 @@ static bool parse_axes(struct spec *spec, char *list, int *rank)
     return true;
 }
 
+/* Needs the rank. The list has an r2r kind for each axis, or one kind for them all. */
+static bool parse_kinds(struct spec *spec, char *list)
+{
+    const int kind = index_of(list, kinds, COUNT(kinds));
+    spec->kind = kind < 0 ? R2R : (enum spec_kind)kind;
+    if (spec->kind != R2R)
+        return true;
+    int count = 0;
+    for (const char *item = strsep(&list, ","); item; item = strsep(&list, ",")) {
+        const int r2r = index_of(item, spec_r2r_names, R2R_KINDS);
+        if (r2r < 0 || count == MAX_AXES)
+            return false;
+        for (int i = count++; i < MAX_AXES; i++)
+            spec->r2r[i] = (fftw_r2r_kind)r2r;
+    }
+    return count == 1 || count == spec->rank;
+}
+
 static bool parse_options(struct spec *spec, const char *text)
 {
     char word[16];
@@ -100,24 +125,23 @@ static bool parse_options(struct spec *spec, const char *text)
         else
             return false;
     }
-    return true;
+    return spec->kind != R2R || !((spec->options & SPLIT) || spec->place == CROSSED);
 }
 
 static bool parse(struct spec *spec, const char *text)
 {
-    char words[3][16], dims[SPEC_TEXT], loops[SPEC_TEXT];
+    char words[2][16], kind[SPEC_TEXT], dims[SPEC_TEXT], loops[SPEC_TEXT];
     int used = 0;
-    if (sscanf(text, "%15s %15s %1023s %1023s %15s%n", words[0], words[1], dims, loops, words[2],
+    if (sscanf(text, "%15s %1023s %1023s %1023s %15s%n", words[0], kind, dims, loops, words[1],
                &used) != 5)
         return false;
     const int precision = index_of(words[0], precisions, COUNT(precisions));
-    const int kind = index_of(words[1], kinds, COUNT(kinds));
-    const int place = index_of(words[2], places, COUNT(places));
-    if (precision < 0 || kind < 0 || place < 0)
+    const int place = index_of(words[1], places, COUNT(places));
+    if (precision < 0 || place < 0)
         return false;
-    *spec = (struct spec){
-        .is_double = precision, .kind = (enum spec_kind)kind, .place = (enum spec_place)place};
-    if (!parse_axes(spec, loops, &spec->loop_rank) || !parse_axes(spec, dims, &spec->rank))
+    *spec = (struct spec){.is_double = precision, .place = (enum spec_place)place};
+    if (!parse_axes(spec, loops, &spec->loop_rank) || !parse_axes(spec, dims, &spec->rank) ||
+        !parse_kinds(spec, kind))
         return false;
     if (!strchr(text, ':'))
         make_contiguous(spec);
@@ -151,7 +175,10 @@ static void print_axes(FILE *stream, const struct axis *axes, int count)
 void spec_format(const struct spec *spec, char text[SPEC_TEXT])
 {
     FILE *stream = fmemopen(text, SPEC_TEXT, "w");
-    fprintf(stream, "%s %s", precisions[spec->is_double], kinds[spec->kind]);
+    fprintf(stream, "%s %s", precisions[spec->is_double],
+            spec->kind == R2R ? spec_r2r_names[spec->r2r[0]] : kinds[spec->kind]);
+    for (int i = 1; i < spec->rank && spec->kind == R2R; i++)
+        fprintf(stream, ",%s", spec_r2r_names[spec->r2r[i]]);
     print_axes(stream, spec->axes + spec->loop_rank, spec->rank);
     print_axes(stream, spec->axes, spec->loop_rank);
     fprintf(stream, " %s", places[spec->place]);

@@ -9,11 +9,11 @@
 
 #define COUNT(array) ((int)(sizeof(array) / sizeof *(array)))
 
-enum { MAX_AXES = 12, SPEC_TEXT = 1024 };
+enum { MAX_AXES = 12, SPEC_TEXT = 1024, R2R_KINDS = FFTW_RODFT11 + 1 };
 
 enum spec_side { IN, OUT };
 
-enum spec_kind { FWD, BWD, R2C, C2R };
+enum spec_kind { FWD, BWD, R2C, C2R, R2R };
 
 enum spec_place {
     APART,
@@ -51,8 +51,11 @@ struct spec {
     enum spec_form form;
     unsigned options;
     int loop_rank, rank;
-    struct axis axes[MAX_AXES]; /* the loops and then the transform's */
+    struct axis axes[MAX_AXES];  /* the loops and then the transform's */
+    fftw_r2r_kind r2r[MAX_AXES]; /* for the transform's axes, from 0 */
 };
+
+extern const char *const spec_r2r_names[R2R_KINDS];
 
 /* Exits on text that is not a spec. */
 struct spec spec_parse(const char *format, ...) __attribute__((format(printf, 1, 2)));
@@ -64,6 +67,7 @@ static inline int spec_axis_count(const struct spec *spec)
     return spec->loop_rank + spec->rank;
 }
 
+/* Whether one side is real and the other is half of a Hermitian array. */
 static inline bool spec_is_real(const struct spec *spec)
 {
     return spec->kind == R2C || spec->kind == C2R;
@@ -72,7 +76,7 @@ static inline bool spec_is_real(const struct spec *spec)
 /* The reals in one element: 2 if it is complex. */
 static inline int spec_parts(const struct spec *spec, enum spec_side side)
 {
-    return spec->kind == (side == IN ? R2C : C2R) ? 1 : 2;
+    return spec->kind == R2R || spec->kind == (side == IN ? R2C : C2R) ? 1 : 2;
 }
 
 /* The reals that a stride of 1 steps over. */

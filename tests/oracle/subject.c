@@ -6,11 +6,15 @@
                      : (void *)fftwf_plan_##name(__VA_ARGS__))
 #define CALL(name, ...) (spec->is_double ? fftw_##name(__VA_ARGS__) : fftwf_##name(__VA_ARGS__))
 
-/* Also picks the kind. The name is in two pieces, around the place of _r2c and _c2r. */
-#define PLAN_BY_KIND(head, tail, ...)                                                              \
-    (spec->kind == R2C   ? PLAN(head##_r2c##tail, __VA_ARGS__, flags)                              \
-     : spec->kind == C2R ? PLAN(head##_c2r##tail, __VA_ARGS__, flags)                              \
-                         : PLAN(head##tail, __VA_ARGS__, sign_of(spec), flags))
+/* Also picks the kind. The name is in two pieces, around the place of dft, dft_r2c and dft_c2r. */
+#define PLAN_DFT(head, tail, ...)                                                                  \
+    (spec->kind == R2C   ? PLAN(head##dft_r2c##tail, __VA_ARGS__, flags)                           \
+     : spec->kind == C2R ? PLAN(head##dft_c2r##tail, __VA_ARGS__, flags)                           \
+                         : PLAN(head##dft##tail, __VA_ARGS__, sign_of(spec), flags))
+
+#define PLAN_BY_KIND(head, ...)                                                                    \
+    (spec->kind == R2R ? PLAN(head##r2r, __VA_ARGS__, spec->r2r, flags)                            \
+                       : PLAN_DFT(head, , __VA_ARGS__))
 
 #define PLAN_SPLIT(name, ...)                                                                      \
     (spec->kind == R2C   ? PLAN(name##_r2c, __VA_ARGS__, p.in, p.out, p.out_imag, flags)           \
@@ -44,7 +48,7 @@ static void *plan_guru64(const struct spec *spec, struct pointers p, unsigned fl
     const fftw_iodim64 *dims = loops + spec->loop_rank;
     if (spec->options & SPLIT)
         return PLAN_SPLIT(guru64_split_dft, spec->rank, dims, spec->loop_rank, loops);
-    return PLAN_BY_KIND(guru64_dft, , spec->rank, dims, spec->loop_rank, loops, p.in, p.out);
+    return PLAN_BY_KIND(guru64_, spec->rank, dims, spec->loop_rank, loops, p.in, p.out);
 }
 
 static void *plan_guru(const struct spec *spec, struct pointers p, unsigned flags)
@@ -57,7 +61,7 @@ static void *plan_guru(const struct spec *spec, struct pointers p, unsigned flag
     const fftw_iodim *dims = loops + spec->loop_rank;
     if (spec->options & SPLIT)
         return PLAN_SPLIT(guru_split_dft, spec->rank, dims, spec->loop_rank, loops);
-    return PLAN_BY_KIND(guru_dft, , spec->rank, dims, spec->loop_rank, loops, p.in, p.out);
+    return PLAN_BY_KIND(guru_, spec->rank, dims, spec->loop_rank, loops, p.in, p.out);
 }
 
 /* The spec has one loop, and each stride of its dims is a multiple of the next. */
@@ -72,7 +76,7 @@ static void *plan_many(const struct spec *spec, const int *n, struct pointers p,
         stride[side] = (int)dims[spec->rank - 1].stride[side];
         embed[side] = spec->form == MANY ? lengths[side] : NULL;
     }
-    return PLAN_BY_KIND(many_dft, , spec->rank, n, (int)loop.n, p.in, embed[IN], stride[IN],
+    return PLAN_BY_KIND(many_, spec->rank, n, (int)loop.n, p.in, embed[IN], stride[IN],
                         (int)loop.stride[IN], p.out, embed[OUT], stride[OUT],
                         (int)loop.stride[OUT]);
 }
@@ -80,10 +84,21 @@ static void *plan_many(const struct spec *spec, const int *n, struct pointers p,
 static void *plan_sized(const struct spec *spec, const int *n, struct pointers p, unsigned flags)
 {
     if (spec->rank == 1)
-        return PLAN_BY_KIND(dft, _1d, n[0], p.in, p.out);
+        return PLAN_DFT(, _1d, n[0], p.in, p.out);
     if (spec->rank == 2)
-        return PLAN_BY_KIND(dft, _2d, n[0], n[1], p.in, p.out);
-    return PLAN_BY_KIND(dft, _3d, n[0], n[1], n[2], p.in, p.out);
+        return PLAN_DFT(, _2d, n[0], n[1], p.in, p.out);
+    return PLAN_DFT(, _3d, n[0], n[1], n[2], p.in, p.out);
+}
+
+static void *plan_sized_r2r(const struct spec *spec, const int *n, struct pointers p,
+                            unsigned flags)
+{
+    const fftw_r2r_kind *kinds = spec->r2r;
+    if (spec->rank == 1)
+        return PLAN(r2r_1d, n[0], p.in, p.out, kinds[0], flags);
+    if (spec->rank == 2)
+        return PLAN(r2r_2d, n[0], n[1], p.in, p.out, kinds[0], kinds[1], flags);
+    return PLAN(r2r_3d, n[0], n[1], n[2], p.in, p.out, kinds[0], kinds[1], kinds[2], flags);
 }
 
 void *subject_plan(const struct arena *arena, unsigned flags)
@@ -96,9 +111,9 @@ void *subject_plan(const struct arena *arena, unsigned flags)
 
     switch (spec->form) {
     case SIZED:
-        return plan_sized(spec, n, p, flags);
+        return (spec->kind == R2R ? plan_sized_r2r : plan_sized)(spec, n, p, flags);
     case BASIC:
-        return PLAN_BY_KIND(dft, , spec->rank, n, p.in, p.out);
+        return PLAN_BY_KIND(, spec->rank, n, p.in, p.out);
     case MANY:
     case MANY_PLAIN:
         return plan_many(spec, n, p, flags);
@@ -119,7 +134,9 @@ void subject_execute_on(const struct arena *arena, void *plan)
     const struct spec *spec = &arena->spec;
     const struct pointers p = pointers_of(arena);
     const bool split = spec->options & SPLIT;
-    if (spec->kind == R2C && split)
+    if (spec->kind == R2R)
+        CALL(execute_r2r, plan, p.in, p.out);
+    else if (spec->kind == R2C && split)
         CALL(execute_split_dft_r2c, plan, p.in, p.out, p.out_imag);
     else if (spec->kind == R2C)
         CALL(execute_dft_r2c, plan, p.in, p.out);

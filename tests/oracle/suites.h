@@ -12,7 +12,12 @@ Suite *layouts_suite(void);
 Suite *forms_suite(void);
 Suite *contract_suite(void);
 Suite *threads_suite(void);
+Suite *r2r_suite(void);
 Suite *huge_suite(void);
+
+/* Parts of the r2r suite. */
+void add_r2r_contract(Suite *suite);
+void add_r2r_lengths(Suite *suite);
 
 /* Adds an empty test case, with time enough to compile its kernels. */
 TCase *add_case(Suite *suite, const char *name);

@@ -1,49 +1,14 @@
 /* What FFTW's functions do besides computing: refusals, edge cases and resources. */
-#include "reals.h"
+#include "promises.h"
 #include "subject.h"
 #include "suites.h"
 #include "verify.h"
 
-#include <math.h>
 #include <signal.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
 static const struct random some_data = {1};
-static FILE *captured;
-
-static void capture_stderr(void)
-{
-    unsetenv("CLFFTW_LOG");
-    captured = tmpfile();
-    ck_assert_ptr_nonnull(captured);
-    ck_assert_int_eq(dup2(fileno(captured), STDERR_FILENO), STDERR_FILENO);
-}
-
-static const char *stderr_text(void)
-{
-    static char text[4096];
-    const ssize_t length = pread(fileno(captured), text, sizeof text - 1, 0);
-    ck_assert_int_ge(length, 0);
-    text[length] = '\0';
-    return text;
-}
-
-static void assert_one_line(const char *cause)
-{
-    const char *text = stderr_text();
-    ck_assert_msg(strncmp(text, "clfftw: ", 8) == 0 && strstr(text, cause) &&
-                      strchr(text, '\n') == text + strlen(text) - 1,
-                  "expected one line about \"%s\", got \"%s\"", cause, text);
-}
-
-/* Plans on NULL arrays, which also means in place. */
-static void *plan_on_null(struct spec spec, unsigned flags)
-{
-    return subject_plan(&(struct arena){.spec = spec}, flags);
-}
 
 static const struct {
     const char *spec, *cause;
@@ -61,9 +26,7 @@ static const struct {
 
 START_TEST(bad_sizes_give_null_and_a_cause)
 {
-    capture_stderr();
-    ck_assert_ptr_null(plan_on_null(spec_parse("%s", refusals[_i].spec), FFTW_ESTIMATE));
-    assert_one_line(refusals[_i].cause);
+    assert_refused(spec_parse("%s", refusals[_i].spec), refusals[_i].cause);
 }
 END_TEST
 
@@ -80,9 +43,7 @@ END_TEST
 START_TEST(a_missing_device_gives_null_and_a_cause)
 {
     setenv("CLFFTW_DEVICE", "nonesuch", 1);
-    capture_stderr();
-    ck_assert_ptr_null(plan_on_null(spec_parse("f fwd 6 - in"), FFTW_ESTIMATE));
-    assert_one_line("nonesuch");
+    assert_refused(spec_parse("f fwd 6 - in"), "nonesuch");
 }
 END_TEST
 
@@ -99,17 +60,8 @@ START_TEST(empty_loops_do_nothing)
 {
     static const char *const empty[] = {"d fwd 6 0 out many-plain", "f r2c 4,6 3,0 in guru",
                                         "f c2r 6 0 out split", "d bwd - 0 out"};
-    for (int i = 0; i < COUNT(empty); i++) {
-        const struct spec spec = spec_parse("%s", empty[i]);
-        struct arena arena = arena_create(&spec);
-        ck_assert_int_eq(mprotect(arena.memory, arena.bytes, PROT_NONE), 0);
-        void *plan = subject_plan(&arena, FFTW_MEASURE);
-        ck_assert_ptr_nonnull(plan);
-        subject_execute(&spec, plan);
-        subject_execute_on(&(struct arena){.spec = spec}, plan);
-        subject_destroy(&spec, plan);
-        arena_destroy(&arena);
-    }
+    for (int i = 0; i < COUNT(empty); i++)
+        assert_does_nothing(spec_parse("%s", empty[i]));
 }
 END_TEST
 
@@ -185,40 +137,12 @@ START_TEST(partly_overlapping_arrays_work)
 }
 END_TEST
 
-static long double *output_of(const struct arena *input, void *plan)
-{
-    struct arena arena = arena_copy(input);
-    subject_execute_on(&arena, plan);
-    long double *output = arena_gather(&arena, OUT);
-    arena_destroy(&arena);
-    return output;
-}
-
 static const char *const batches[] = {"f fwd 6 5 out", "d r2c 45 5 in", "f c2r 45 5 out",
                                       "f r2c 101 5 out", "d r2c 4,6 5 out"};
 
-/* The other transforms must not change by a bit, which also shows that executes repeat. */
 START_TEST(nan_stays_in_its_transform)
 {
-    const struct spec spec = spec_parse("%s", batches[_i]);
-    const ptrdiff_t batch = spec.axes[0].n, spoilt = 2;
-    const ptrdiff_t reals = spec_elements(&spec, OUT) * spec_parts(&spec, OUT) / batch;
-    struct arena arena = arena_create(&spec);
-    arena_randomise(&arena, some_data);
-    void *plan = subject_plan(&arena, FFTW_ESTIMATE);
-    long double *clean = output_of(&arena, plan);
-
-    const ptrdiff_t first = spec_offset(&spec, IN, spoilt * spec_elements(&spec, IN) / batch);
-    real_store(arena.arrays[IN][0], spec_real_bytes(&spec), first, NAN);
-    long double *output = output_of(&arena, plan);
-    ck_assert(isnan(output[spoilt * reals]));
-    for (ptrdiff_t i = 0; i < batch * reals; i++)
-        ck_assert(i / reals == spoilt || output[i] == clean[i]);
-
-    free(clean);
-    free(output);
-    subject_destroy(&spec, plan);
-    arena_destroy(&arena);
+    assert_nan_stays_in_its_transform(spec_parse("%s", batches[_i]));
 }
 END_TEST
 
@@ -226,12 +150,7 @@ static const char *const mismatches[] = {"f r2c 6 - in", "d fwd 6 - in", "f fwd 
 
 START_TEST(the_wrong_execute_function_aborts)
 {
-    const struct spec spec = spec_parse("%s", mismatches[_i]);
-    const struct arena arena = arena_create(&spec);
-    void *plan = plan_on_null(spec_parse("f fwd 6 - in"), FFTW_ESTIMATE);
-    ck_assert_ptr_nonnull(plan);
-    capture_stderr();
-    subject_execute_on(&arena, plan);
+    execute_as(spec_parse("f fwd 6 - in"), spec_parse("%s", mismatches[_i]));
 }
 END_TEST
 
