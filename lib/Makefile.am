@@ -18,12 +18,14 @@ libengine_la_SOURCES = \
 	gen/gpu.c \
 	gen/maps.c \
 	gen/source.c gen/source.h \
+	gen/views.c \
 	plan/axis.c \
 	plan/builder.c plan/builder.h \
 	plan/copy.c \
 	plan/cost.c plan/cost.h \
 	plan/exchange.c plan/exchange.h \
 	plan/planner.c plan/planner.h \
+	plan/real.c \
 	plan/route.c \
 	plan/shape.c plan/shape.h \
 	cl/device.c cl/device.h \

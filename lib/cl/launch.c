@@ -106,7 +106,7 @@ bool clf_launch_enqueue(const struct launch *launch, cl_command_queue queue,
 size_t clf_launch_dry_bytes(const struct launch *launch)
 {
     const struct kernel *kernel = &launch->pass.kernel;
-    return (size_t)(kernel->length + 1) * (size_t)complex_bytes(kernel->precision);
+    return (size_t)(kernel->length + 2) * (size_t)complex_bytes(kernel->precision);
 }
 
 bool clf_launch_dry(const struct launch *launch, cl_command_queue queue, cl_mem readable,
@@ -117,6 +117,7 @@ bool clf_launch_dry(const struct launch *launch, cl_command_queue queue, cl_mem 
     struct geometry geometry = {.mirror_period = 1, .root_shift = pass->geometry.root_shift};
     for (enum side side = INPUT; side <= OUTPUT; side++)
         geometry.length[side] = min64(pass->geometry.length[side], pass->kernel.length);
+    geometry.reals = min64(pass->geometry.reals, 2 * pass->kernel.length + 2);
     for (int i = 0; i < pass->kernel.loop_count; i++)
         geometry.loops[i].n = 1;
     for (unsigned argument = ARGUMENT_ARRAYS; argument < ARGUMENT_TABLES; argument++)

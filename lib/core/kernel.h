@@ -28,8 +28,24 @@ enum packing {
     HARTLEY, /* sums and differences of the parts, which turn an odd c2r into an r2c */
 };
 
+/* How the n stored reals of an r2r transform appear as complex elements. */
+enum view {
+    DIRECT,         /* not through a view, but as the storage says */
+    SHUFFLED,       /* those with even indices, then the odd ones backwards; as real parts */
+    SHUFFLED_PAIRS, /* the same, two in an element */
+    EVEN_EXTENSION, /* mirrored about both ends, in pairs; on output, their real spectrum */
+    ODD_EXTENSION,  /* the same with zeros at the ends and a change of sign */
+    HALFCOMPLEX,    /* reals k and n - k are the parts of element k */
+    CASINES,        /* they are the difference and the sum of its parts; on output only */
+    COSINES,        /* they are its parts, turned by a root */
+    TURNED_ENDS,    /* reals 2 k and n - 1 - 2 k are its parts, turned by a root */
+    TURNED,         /* one real, turned by a root; shuffled on input */
+    VIEW_COUNT
+};
+
 struct map {
     enum storage storage;
+    enum view view;
     enum packing packing;
     bool contiguous; /* the stride is one element */
     bool by_column;  /* neighbouring lines lie closer together than a line's own points */
@@ -65,6 +81,7 @@ struct kernel {
     bool copies;        /* no transform, only the maps */
     bool twiddled;      /* the loads are multiplied by the twiddles between two passes */
     bool convolves;     /* the result is multiplied, conjugated and transformed again */
+    bool scaled;        /* the stores are multiplied by a constant */
     struct map maps[2]; /* by side */
     struct shape shape;
 };

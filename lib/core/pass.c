@@ -38,9 +38,12 @@ static void describe_map(const struct pass *pass, enum side side, char *text, si
     static const char *const arrays[] = {"input", "input", "output", "output", "scratch"};
     static const char *const storages[] = {"", "planar ", "real "};
     static const char *const packings[] = {"", "folded ", "half ", "Hartley "};
+    static const char *const views[] = {"",        "shuffled ",    "shuffled ", "even ",
+                                        "odd ",    "halfcomplex ", "casine ",   "cosine ",
+                                        "turned ", "turned "};
     const struct map *map = &pass->kernel.maps[side];
-    snprintf(text, size, "%s%s%s%s of %s", map->chirped ? "chirped " : "", packings[map->packing],
-             storages[map->storage], map->by_column ? "columns" : "rows",
+    snprintf(text, size, "%s%s%s%s%s of %s", map->chirped ? "chirped " : "", packings[map->packing],
+             views[map->view], storages[map->storage], map->by_column ? "columns" : "rows",
              arrays[pass->arrays[side][REAL_PART]]);
 }
 

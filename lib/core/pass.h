@@ -37,6 +37,12 @@ struct geometry {
     int64_t digit_count;
     int64_t root_shift;    /* of a table of TWO_LEVEL_ROOTS */
     int64_t mirror_period; /* only multiples of this meet their mirror image in a half store */
+    int64_t reals;         /* that a view shows */
+    int64_t flip;          /* the sign that a view gives to reals with odd indices */
+    union {
+        float as_float;
+        double as_double;
+    } scale;
     int64_t origin[COORDINATE_COUNT];
     struct loop loops[MAX_LOOPS]; /* innermost first */
 };
@@ -49,6 +55,8 @@ enum table_slot {
     SLOT_DIGIT_ROOTS,
     SLOT_CHIRP,
     SLOT_SPECTRUM,
+    SLOT_INPUT_ROOTS, /* of the views */
+    SLOT_OUTPUT_ROOTS,
     SLOT_COUNT
 };
 

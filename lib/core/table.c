@@ -13,15 +13,16 @@ struct entries {
 
 bool clf_table_equal(const struct table *a, const struct table *b)
 {
-    return a->kind == b->kind && a->n == b->n && a->factor_count == b->factor_count &&
+    return a->kind == b->kind && a->n == b->n && a->count == b->count &&
+           a->factor_count == b->factor_count &&
            memcmp(a->factors, b->factors, (size_t)a->factor_count * sizeof *a->factors) == 0;
 }
 
 static int64_t entry_count(const struct table *table)
 {
     switch (table->kind) {
-    case HALF_TURN_ROOTS:
-        return table->n + 1;
+    case ROOT_SERIES:
+        return table->count;
     case TWO_LEVEL_ROOTS:
         return clf_roots_count(table->n);
     case CHIRP:
@@ -73,13 +74,13 @@ static bool fill_stage_roots(struct entries entries, const struct table *table)
     return true;
 }
 
-static bool fill_half_turn_roots(struct entries entries, int64_t n)
+static bool fill_root_series(struct entries entries, const struct table *table)
 {
-    struct roots *roots = clf_roots_create(2 * n);
+    struct roots *roots = clf_roots_create(table->n);
     if (!roots)
         return false;
-    for (int64_t k = 0; k <= n; k++)
-        put(entries, k, roots_at(roots, k));
+    for (int64_t k = 0; k < table->count; k++)
+        put(entries, k, roots_at(roots, table->factors[0] + k * table->factors[1]));
     free(roots);
     return true;
 }
@@ -136,8 +137,8 @@ static bool fill(struct entries entries, const struct table *table)
     switch (table->kind) {
     case STAGE_ROOTS:
         return fill_stage_roots(entries, table);
-    case HALF_TURN_ROOTS:
-        return fill_half_turn_roots(entries, table->n);
+    case ROOT_SERIES:
+        return fill_root_series(entries, table);
     case TWO_LEVEL_ROOTS:
         return fill_two_level_roots(entries, table->n);
     case PRODUCT_ROOTS:

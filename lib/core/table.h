@@ -11,8 +11,8 @@ enum table_kind {
     /* The factors are a kernel's radices. For a radix r after others whose product is `done`,
      * entry i * done + j is w(done * r)^(i j), where 0 < i < r and j < done. */
     STAGE_ROOTS,
-    /* Entry k is w(2 n)^k, up to k = n. */
-    HALF_TURN_ROOTS,
+    /* With factors a and b, entry k is w(n)^(a + b k), for k < count. */
+    ROOT_SERIES,
     /* All powers of w(n) in two levels, as in struct roots. The first level is stored less 1,
      * which keeps its rounding out of the product. */
     TWO_LEVEL_ROOTS,
@@ -32,7 +32,13 @@ struct table {
     int64_t n;
     int factor_count;
     int factors[MAX_FACTORS];
+    int64_t count;
 };
+
+static inline struct table root_series(int64_t period, int first, int step, int64_t count)
+{
+    return (struct table){ROOT_SERIES, period, 2, {first, step}, count};
+}
 
 bool clf_table_equal(const struct table *a, const struct table *b);
 

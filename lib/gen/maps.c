@@ -1,4 +1,5 @@
-/* Loads and stores, in three layers: storage, packing, and then position, bound and chirp. */
+/* Loads and stores, in three layers: storage or view, packing, and then position, bound and chirp.
+ */
 #include "gen/emit.h"
 
 #define CALL_AND_LINE "const struct call *c, struct line line"
@@ -21,14 +22,18 @@ static void emit_read(struct text *text, const struct map *map)
         [REAL] = "(cplx)(c->in[line.at[IN] + at], (real)0)",
     };
     clf_emit(text, "INLINE cplx get(" CALL_AND_LINE ", idx k) {");
-    emit_distance(text, map, "IN");
-    clf_emit(text, "cplx v = %s;", values[map->storage]);
-    if (map->storage != REAL)
+    if (map->view == DIRECT) {
+        emit_distance(text, map, "IN");
+        clf_emit(text, "cplx v = %s;", values[map->storage]);
+    } else {
+        clf_emit_view_load(text, map->view);
+    }
+    if (map->storage != REAL || (map->view != DIRECT && map->packing == FOLDED))
         clf_emit(text, "v.y *= (real)(int)c->g->sign[IN];");
     clf_emit(text, "return v;\n}\n");
 }
 
-static void emit_write(struct text *text, const struct map *map)
+static void emit_write(struct text *text, const struct map *map, bool scaled)
 {
     static const char *const statements[] = {
         [INTERLEAVED] = "((global cplx *)(c->out + line.at[OUT]))[at] = v;",
@@ -36,8 +41,14 @@ static void emit_write(struct text *text, const struct map *map)
         [REAL] = "c->out[line.at[OUT] + at] = v.x;",
     };
     clf_emit(text, "INLINE void put(" CALL_AND_LINE ", idx k, cplx v) {");
-    emit_distance(text, map, "OUT");
-    clf_emit(text, "v.y *= (real)(int)c->g->sign[OUT];\n%s\n}\n", statements[map->storage]);
+    clf_emit(text, "v.y *= (real)(int)c->g->sign[OUT];%s", scaled ? "\nv *= c->g->scale[0];" : "");
+    if (map->view == DIRECT) {
+        emit_distance(text, map, "OUT");
+        clf_emit(text, "%s", statements[map->storage]);
+    } else {
+        clf_emit_view_store(text, map->view);
+    }
+    clf_emit(text, "}\n");
 }
 
 /* For points k and n - k, defines the spectra of the even and of the odd reals, both doubled and
@@ -151,10 +162,12 @@ void clf_emit_maps(struct text *text, const struct kernel *kernel)
 {
     const struct map *in = &kernel->maps[INPUT];
     const struct map *out = &kernel->maps[OUTPUT];
+    if (in->view != DIRECT || out->view != DIRECT)
+        clf_emit_view_macros(text, kernel);
     emit_read(text, in);
     emit_unpack(text, in);
     emit_load(text, in);
-    emit_write(text, out);
+    emit_write(text, out, kernel->scaled);
     if (out->packing == FOLDED)
         emit_store_pair(text, out);
     emit_pack(text, out);

@@ -27,13 +27,15 @@ static void emit_geometry(struct text *text, const struct kernel *kernel)
              "struct geometry {\n"
              "long start[2][2], stride[2], length[2], sign[2];\n"
              "long lines, position_step, rest_step, digit_count, root_shift, mirror_period;\n"
+             "long reals, flip;\n"
+             "real scale[8 / sizeof(real)];\n"
              "long origin[COORDINATES];\n"
              "struct { long n, step[COORDINATES]; } loops[%d];\n"
              "};\n"
              "struct call {\n"
              "global const real *in, *in_imag;\n"
              "global real *out, *out_imag;\n"
-             "global const cplx *roots, *chirp;\n"
+             "global const cplx *roots, *chirp, *view_roots[2];\n"
              "const struct geometry *g;\n"
              "};\n",
              kernel->loop_count);
@@ -97,9 +99,11 @@ static void emit_entry(struct text *text, const struct kernel *kernel)
              "global const cplx *restrict twiddles, global const cplx *restrict mirror_twiddles,\n"
              "global const cplx *restrict roots, global const cplx *restrict digit_roots,\n"
              "global const cplx *restrict chirp, global const cplx *restrict spectrum,\n"
+             "global const cplx *restrict in_roots, global const cplx *restrict out_roots,\n"
              "const struct geometry g) {\n"
              "const struct call call = {in + g.start[IN][0], in_imag + g.start[IN][1],\n"
-             "    out + g.start[OUT][0], out_imag + g.start[OUT][1], roots, chirp, &g};\n"
+             "    out + g.start[OUT][0], out_imag + g.start[OUT][1], roots, chirp,\n"
+             "    {in_roots, out_roots}, &g};\n"
              "const struct call *c = &call;",
              kernel->shape.group_size);
     clf_emit_gpu_stages(text, kernel);

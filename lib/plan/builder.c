@@ -7,12 +7,16 @@
 #include <math.h>
 #include <stdlib.h>
 
+/* Reals; starts each array in scratch on a cache line. */
+enum { SCRATCH_ALIGNMENT = 64 };
+
 struct region clf_builder_scratch(struct builder *builder, struct tensor *elements, enum side side,
                                   bool is_real)
 {
     const int64_t start = builder->scratch_floor;
     const int64_t end = start + clf_tensor_pack(elements, side, is_real ? 1 : 2);
     const int64_t bytes = end * (int64_t)real_bytes(builder->problem->precision);
+    builder->scratch_floor = ceil_div(end, SCRATCH_ALIGNMENT) * SCRATCH_ALIGNMENT;
     builder->schedule.scratch_bytes = max64(builder->schedule.scratch_bytes, bytes);
     return (struct region){{ARRAY_SCRATCH, ARRAY_SCRATCH}, {start, start + 1}, is_real};
 }
@@ -137,10 +141,20 @@ static bool needs_wide_indices(const struct pass *pass)
             const struct loop *loop = &geometry->loops[i];
             reach += (loop->n - 1) * llabs(clf_pass_line_step(pass, side, loop));
         }
-        const int64_t map_reach = geometry->length[side] * llabs(geometry->stride[side]);
-        largest = max64(largest, max64(reach + map_reach, 4 * geometry->length[side]));
+        const int64_t length = max64(geometry->length[side], geometry->reals);
+        largest = max64(largest, max64(reach + length * llabs(geometry->stride[side]), 4 * length));
     }
     return largest > INT32_MAX - (1 << 20);
+}
+
+static void take_scale(struct builder *builder, struct pass *pass)
+{
+    pass->kernel.scaled = builder->scale != 1;
+    if (pass->kernel.precision == DOUBLE)
+        pass->geometry.scale.as_double = builder->scale;
+    else
+        pass->geometry.scale.as_float = (float)builder->scale;
+    builder->scale = 1;
 }
 
 void clf_builder_add(struct builder *builder, struct pass *pass)
@@ -148,6 +162,7 @@ void clf_builder_add(struct builder *builder, struct pass *pass)
     if (isinf(builder->cost))
         return;
     pass->kernel.precision = builder->problem->precision;
+    take_scale(builder, pass);
     arrange_loops(pass);
     choose_access(pass, INPUT, builder->problem->aligned);
     choose_access(pass, OUTPUT, builder->problem->aligned);

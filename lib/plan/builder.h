@@ -9,8 +9,9 @@ struct builder {
     const struct problem *problem;
     const struct target *target;
     struct schedule schedule;
-    int64_t scratch_floor; /* reals of scratch that hold data from one job to the next */
+    int64_t scratch_floor; /* reals of scratch that are in use */
     double cost;           /* of the passes so far; infinite if one does not fit the target */
+    double scale;          /* that the next pass applies */
     bool trial;            /* only the cost is wanted */
     bool out_of_memory;
 };
@@ -32,6 +33,9 @@ enum overlap {
 struct job {
     struct region at[2];
     enum packing packing[2];
+    enum view views[2];
+    struct table view_roots[2];
+    int64_t reals, flip; /* of the views, as in struct geometry */
     enum overlap overlap;
     bool backward;
     struct dim axis;
@@ -45,7 +49,8 @@ struct route {
     int digits[MAX_FACTORS];
 };
 
-/* Gives one side of a tensor the strides of a packed array in scratch. */
+/* Gives one side of a tensor the strides of a packed array in scratch, above the floor, which
+ * it raises. */
 struct region clf_builder_scratch(struct builder *builder, struct tensor *elements, enum side side,
                                   bool is_real);
 
@@ -56,6 +61,12 @@ void clf_pass_add_loop(struct pass *pass, struct loop loop);
 
 /* Orders a pass's loops, chooses its storage, index width and shape, and appends it. */
 void clf_builder_add(struct builder *builder, struct pass *pass);
+
+/* Turns a complex job into a transform of n reals to or from half of their spectrum. */
+void clf_make_real(struct job *job, enum side real_side, int64_t n);
+
+/* Turns a job between two real regions into an r2r transform. */
+void clf_make_r2r(struct job *job, enum r2r_kind kind);
 
 /* The solvers. */
 void clf_add_copy(struct builder *builder, struct region from, struct region to,

@@ -7,9 +7,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* Reals; keeps whatever follows in scratch on a cache line. */
-enum { SCRATCH_ALIGNMENT = 64 };
-
 /* A problem's data on its way from one place to another. */
 struct move {
     struct region at[2];
@@ -88,29 +85,31 @@ static void break_at_scratch(struct builder *builder, struct move *first, struct
                              enum side like)
 {
     struct move scratch = staying_at(first, like);
-    const struct region region = clf_builder_scratch(builder, &scratch.elements, INPUT, false);
+    const struct region region =
+        clf_builder_scratch(builder, &scratch.elements, INPUT, scratch.at[INPUT].is_real);
     first->overlap = DISJOINT;
     *second = *first;
     first->at[OUTPUT] = second->at[INPUT] = region;
     for (int i = 0; i < scratch.elements.rank; i++)
         first->elements.dims[i].stride[OUTPUT] = second->elements.dims[i].stride[INPUT] =
             scratch.elements.dims[i].stride[INPUT];
-    const int64_t reals = 2 * clf_tensor_size(&scratch.elements);
-    builder->scratch_floor += ceil_div(reals, SCRATCH_ALIGNMENT) * SCRATCH_ALIGNMENT;
 }
 
 static struct job job_along(const struct builder *builder, const struct move *move, int axis)
 {
-    const enum kind kind = builder->problem->kind;
-    return (struct job){.at = {move->at[INPUT], move->at[OUTPUT]},
-                        .overlap = move->overlap,
-                        .backward = kind == BACKWARD || kind == COMPLEX_TO_REAL,
-                        .axis = move->elements.dims[axis],
-                        .loops = without(&move->elements, axis)};
+    const struct problem *problem = builder->problem;
+    struct job job = {.at = {move->at[INPUT], move->at[OUTPUT]},
+                      .overlap = move->overlap,
+                      .backward = problem->kind == BACKWARD || problem->kind == COMPLEX_TO_REAL,
+                      .axis = move->elements.dims[axis],
+                      .loops = without(&move->elements, axis)};
+    if (problem->kind == REAL_TO_REAL)
+        clf_make_r2r(&job, problem->r2r[axis]);
+    return job;
 }
 
 /* The first job makes the move, along the input's tightest axis, and the rest stay in place. */
-static void add_complex_axes(struct builder *builder, const struct move *move, int count)
+static void add_axes(struct builder *builder, const struct move *move, int count)
 {
     const struct dim *dims = move->elements.dims;
     int first = count - 1;
@@ -129,31 +128,13 @@ static void add_complex_axes(struct builder *builder, const struct move *move, i
     }
 }
 
-/* An even length is a complex transform of half that length, on pairs of neighbouring reals. */
-static void pair_up(struct job *job, enum side real_side)
-{
-    job->at[real_side].is_real = false;
-    job->at[real_side].start[IMAG_PART] =
-        job->at[real_side].start[REAL_PART] + job->axis.stride[real_side];
-    job->axis.stride[real_side] *= 2;
-    job->axis.n /= 2;
-    job->packing[!real_side] = FOLDED;
-}
-
 static void add_real_axis(struct builder *builder, const struct move *move)
 {
     const struct problem *problem = builder->problem;
     const int axis = problem->dims.rank - 1;
     struct job job = job_along(builder, move, axis);
-    job.axis.n = problem->dims.dims[axis].n;
-    if (job.axis.n % 2 == 0) {
-        pair_up(&job, problem->kind == REAL_TO_COMPLEX ? INPUT : OUTPUT);
-    } else if (problem->kind == REAL_TO_COMPLEX) {
-        job.packing[OUTPUT] = HALF;
-    } else {
-        job.packing[INPUT] = job.packing[OUTPUT] = HARTLEY;
-        job.backward = false;
-    }
+    clf_make_real(&job, problem->kind == REAL_TO_COMPLEX ? INPUT : OUTPUT,
+                  problem->dims.dims[axis].n);
     clf_add_axis(builder, &job);
 }
 
@@ -162,7 +143,7 @@ static void add_real_to_complex(struct builder *builder, const struct move *move
     add_real_axis(builder, move);
     const struct move stay = staying_at(move, OUTPUT);
     if (builder->problem->dims.rank > 1)
-        add_complex_axes(builder, &stay, builder->problem->dims.rank - 1);
+        add_axes(builder, &stay, builder->problem->dims.rank - 1);
 }
 
 /* The leading axes need somewhere to leave complex results: the input only if it is given up. */
@@ -176,14 +157,14 @@ static void add_complex_to_real(struct builder *builder, const struct move *move
             first = staying_at(move, INPUT);
         else
             break_at_scratch(builder, &first, &last, INPUT);
-        add_complex_axes(builder, &first, leading);
+        add_axes(builder, &first, leading);
     }
     add_real_axis(builder, &last);
 }
 
 static void add_rank_zero(struct builder *builder, const struct move *move)
 {
-    if (move->overlap == SAME_LINES)
+    if (move->overlap == SAME_LINES && builder->scale == 1)
         return;
     struct move first = *move;
     struct move last = *move;
@@ -199,16 +180,15 @@ bool clf_schedule(const struct problem *problem, const struct target *target,
 {
     if (problem->precision == DOUBLE && !target->has_double)
         return clf_fail(error, "the device has no double precision (cl_khr_fp64)");
-    if (problem->kind == REAL_TO_REAL)
-        return clf_fail(error, "the engine has no r2r transforms");
-    struct builder builder = {.problem = problem, .target = target};
+    struct builder builder = {
+        .problem = problem, .target = target, .scale = exp2(problem->gain / 2.0)};
     const struct move move = move_of(problem);
     if (problem->kind == REAL_TO_COMPLEX)
         add_real_to_complex(&builder, &move);
     else if (problem->kind == COMPLEX_TO_REAL)
         add_complex_to_real(&builder, &move);
     else if (problem->dims.rank > 0)
-        add_complex_axes(&builder, &move, problem->dims.rank);
+        add_axes(&builder, &move, problem->dims.rank);
     else
         add_rank_zero(&builder, &move);
 

@@ -68,16 +68,24 @@ static int64_t stride_of(const struct chain *chain, int dim, enum side side, enu
     return (dim < job->loops.rank ? job->loops.dims[dim] : job->axis).stride[side];
 }
 
+static void set_view(struct pass *pass, const struct job *job, enum side side)
+{
+    pass->kernel.maps[side].view = job->views[side];
+    pass->tables[SLOT_INPUT_ROOTS + side] = job->view_roots[side];
+    pass->geometry.reals = job->reals;
+    pass->geometry.flip = job->flip;
+}
+
 /* Gives a side the job's own map. Anything but a plain one must know an element's position. */
 static void map_job_side(struct pass *pass, const struct chain *chain, enum side side)
 {
     const struct job *job = chain->job;
     struct map *map = &pass->kernel.maps[side];
-    /* A long transform has its mirror images in different lines, so its fold comes later. */
-    const bool folds_later = side == OUTPUT && job->packing[side] == FOLDED && chain->count > 1;
-    map->packing = folds_later ? PLAIN : job->packing[side];
+    map->packing = job->packing[side];
+    set_view(pass, job, side);
     map->chirped = map->bounded = chain->chirped;
-    map->partial = chain->count > 1 && (map->chirped || map->packing != PLAIN);
+    map->partial =
+        chain->count > 1 && (map->chirped || map->packing != PLAIN || map->view != DIRECT);
     pass->geometry.sign[side] = job->backward ? -1 : 1;
     if (map->chirped || map->packing != PLAIN)
         pass->geometry.length[side] = job->axis.n;
@@ -97,7 +105,7 @@ static void add_fold_roots(struct pass *pass, enum side side)
     if (pass->kernel.maps[side].partial)
         use_two_level_roots(pass, 2 * n);
     else
-        pass->tables[SLOT_ROOTS] = (struct table){.kind = HALF_TURN_ROOTS, .n = n};
+        pass->tables[SLOT_ROOTS] = root_series(2 * n, 0, 1, n + 1);
 }
 
 /* The twiddle's power is the previous pass's digit times the index in the digits that are left. */
@@ -178,7 +186,7 @@ static void add_cooley_tukey(struct builder *builder, struct chain *chain)
     int64_t length = 1;
     for (int p = 0; p < chain->count; length *= chain->digits[p++].kept)
         chain->digits[p].work_weight = length;
-    if (halves || (chain->count > 1 && job->overlap != DISJOINT))
+    if (chain->count > 1 && (halves || job->overlap != DISJOINT || job->at[OUTPUT].is_real))
         work_in_scratch(builder, chain, length);
 
     for (int p = 0; p < chain->count; p++) {
@@ -207,7 +215,8 @@ static void reverse_digits(struct chain *chain)
 static void add_bluestein(struct builder *builder, struct chain *chain)
 {
     const int last = chain->count - 1;
-    struct table spectrum = {CHIRP_SPECTRUM, chain->job->axis.n, chain->count, {0}};
+    struct table spectrum = {
+        .kind = CHIRP_SPECTRUM, .n = chain->job->axis.n, .factor_count = chain->count};
     for (int p = 0; p <= last; p++) {
         chain->digits[p].work_weight = chain->digits[p].weight[INPUT];
         spectrum.factors[p] = chain->digits[p].n;
@@ -229,27 +238,65 @@ static void add_bluestein(struct builder *builder, struct chain *chain)
     }
 }
 
-/* Folds the output in place. Line k is the pair of points k and n - k. */
-static void add_fold(struct builder *builder, const struct job *job)
+static void add_chain(struct builder *builder, const struct job *job, const struct route *route)
 {
-    struct pass pass = clf_pass_between(job->at[OUTPUT], job->at[OUTPUT], 1);
-    for (enum side side = INPUT; side <= OUTPUT; side++) {
-        pass.kernel.maps[side].partial = true;
-        pass.geometry.stride[side] = job->axis.stride[OUTPUT];
-    }
+    struct chain chain = chain_of(job, route);
+    (route->bluestein ? add_bluestein : add_cooley_tukey)(builder, &chain);
+}
+
+/* Sends a job's output to scratch. Returns the way from there to its true place, with the job's
+ * loops and then `length` elements along its axis. */
+static struct tensor divert(struct builder *builder, struct job *job, int64_t length, bool is_real)
+{
+    struct tensor onward = job->loops;
+    clf_tensor_append(&onward, (struct dim){length, {0, job->axis.stride[OUTPUT]}});
+    for (int i = 0; i < onward.rank; i++)
+        onward.dims[i].stride[INPUT] = onward.dims[i].stride[OUTPUT];
+    job->overlap = DISJOINT;
+    job->at[OUTPUT] = clf_builder_scratch(builder, &onward, INPUT, is_real);
+    job->axis.stride[OUTPUT] = onward.dims[job->loops.rank].stride[INPUT];
+    for (int i = 0; i < job->loops.rank; i++)
+        job->loops.dims[i].stride[OUTPUT] = onward.dims[i].stride[INPUT];
+    return onward;
+}
+
+/* Takes the output of `unfolded` to that of the job. Line k is the pair of points k and n - k. */
+static void add_fold(struct builder *builder, const struct job *unfolded, const struct job *job)
+{
+    struct pass pass = clf_pass_between(unfolded->at[OUTPUT], job->at[OUTPUT], 1);
+    pass.kernel.maps[INPUT].partial = pass.kernel.maps[OUTPUT].partial = true;
     pass.kernel.maps[OUTPUT].packing = FOLDED;
+    set_view(&pass, job, OUTPUT);
+    pass.geometry.stride[INPUT] = unfolded->axis.stride[OUTPUT];
+    pass.geometry.stride[OUTPUT] = job->axis.stride[OUTPUT];
     pass.geometry.length[OUTPUT] = job->axis.n;
     add_fold_roots(&pass, OUTPUT);
     clf_pass_add_loop(&pass, (struct loop){job->axis.n / 2 + 1, {[POSITION] = 1}});
-    for (int i = 0; i < job->loops.rank; i++) {
-        const struct dim *dim = &job->loops.dims[i];
-        clf_pass_add_loop(&pass, (struct loop){dim->n, {dim->stride[OUTPUT], dim->stride[OUTPUT]}});
-    }
+    for (int i = 0; i < job->loops.rank; i++)
+        clf_pass_add_loop(&pass, (struct loop){job->loops.dims[i].n,
+                                               {unfolded->loops.dims[i].stride[OUTPUT],
+                                                job->loops.dims[i].stride[OUTPUT]}});
     clf_builder_add(builder, &pass);
+}
+
+/* A long transform has its mirror images in different lines, so its fold takes a pass. */
+static void add_folded_later(struct builder *builder, const struct job *job,
+                             const struct route *route)
+{
+    struct job unfolded = *job;
+    unfolded.packing[OUTPUT] = PLAIN;
+    unfolded.views[OUTPUT] = DIRECT;
+    unfolded.view_roots[OUTPUT].kind = NO_TABLE;
+    if (job->views[OUTPUT] != DIRECT)
+        divert(builder, &unfolded, job->axis.n, false);
+    add_chain(builder, &unfolded, route);
+    add_fold(builder, &unfolded, job);
 }
 
 static int64_t stored_length(const struct job *job)
 {
+    if (job->views[OUTPUT] != DIRECT)
+        return job->reals;
     if (job->packing[OUTPUT] == FOLDED)
         return job->axis.n + 1;
     return job->packing[OUTPUT] == HALF ? job->axis.n / 2 + 1 : job->axis.n;
@@ -258,30 +305,21 @@ static int64_t stored_length(const struct job *job)
 /* A lone pass would write over lines that it has yet to read, so it writes to scratch. */
 static void add_untangled(struct builder *builder, const struct job *job, const struct route *route)
 {
-    struct tensor stored = job->loops;
-    clf_tensor_append(&stored, (struct dim){stored_length(job), {0, job->axis.stride[OUTPUT]}});
-    for (int i = 0; i < stored.rank; i++)
-        stored.dims[i].stride[INPUT] = stored.dims[i].stride[OUTPUT];
-
     struct job detour = *job;
-    detour.overlap = DISJOINT;
-    detour.at[OUTPUT] = clf_builder_scratch(builder, &stored, INPUT, job->at[OUTPUT].is_real);
-    detour.axis.stride[OUTPUT] = stored.dims[job->loops.rank].stride[INPUT];
-    for (int i = 0; i < job->loops.rank; i++)
-        detour.loops.dims[i].stride[OUTPUT] = stored.dims[i].stride[INPUT];
-    struct chain chain = chain_of(&detour, route);
-    (route->bluestein ? add_bluestein : add_cooley_tukey)(builder, &chain);
-    clf_add_copy(builder, detour.at[OUTPUT], job->at[OUTPUT], &stored);
+    const struct tensor onward =
+        divert(builder, &detour, stored_length(job), job->at[OUTPUT].is_real);
+    add_chain(builder, &detour, route);
+    clf_add_copy(builder, detour.at[OUTPUT], job->at[OUTPUT], &onward);
 }
 
 void clf_add_route(struct builder *builder, const struct job *job, const struct route *route)
 {
-    if (route->count == 1 && job->overlap == TANGLED) {
+    const int64_t floor = builder->scratch_floor;
+    if (route->count == 1 && job->overlap == TANGLED)
         add_untangled(builder, job, route);
-        return;
-    }
-    struct chain chain = chain_of(job, route);
-    (route->bluestein ? add_bluestein : add_cooley_tukey)(builder, &chain);
-    if (route->count > 1 && job->packing[OUTPUT] == FOLDED)
-        add_fold(builder, job);
+    else if (route->count > 1 && job->packing[OUTPUT] == FOLDED)
+        add_folded_later(builder, job, route);
+    else
+        add_chain(builder, job, route);
+    builder->scratch_floor = floor;
 }

@@ -184,6 +184,8 @@ void clf_apply_shape(struct pass *pass, const struct shape *shape, const struct 
     if (kernel->convolves)
         pass->tables[SLOT_MIRROR_TWIDDLES] = stage_roots(shape, true);
     if (kernel->twiddled)
-        pass->tables[SLOT_DIGIT_ROOTS] = (struct table){
-            PRODUCT_ROOTS, 0, 2, {shape->radices[0], (int)pass->geometry.digit_count}};
+        pass->tables[SLOT_DIGIT_ROOTS] =
+            (struct table){.kind = PRODUCT_ROOTS,
+                           .factor_count = 2,
+                           .factors = {shape->radices[0], (int)pass->geometry.digit_count}};
 }
