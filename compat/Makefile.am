@@ -7,12 +7,26 @@ libclfftw_la_SOURCES =
 
 # The C API, apart so that clfftw-bench can hold it however the library is configured.
 noinst_LTLIBRARIES = libapi.la
-libapi_la_LIBADD = ../lib/host/libhost.la ../lib/libengine.la
+libapi_la_LIBADD = ../lib/host/libhost.la ../lib/libengine.la $(DL_LIBS)
 libapi_la_SOURCES = \
 	allocate.c allocate.h \
 	api_plan.c api_plan.h \
 	call.h \
+	delegate.c delegate.h \
+	delegate_plan.c delegate_plan.h \
+	device_plan.c device_plan.h \
+	execute.c execute.h \
+	fftw_library.c fftw_library.h \
+	inspect.c inspect.h \
 	layout.c layout.h \
 	placement.c placement.h \
+	planning.c planning.h \
+	route_model.c route_model.h \
+	route_setting.c route_setting.h \
+	routing.c routing.h \
+	tally.c tally.h tally_table.h \
 	wisdom.c wisdom.h \
-	wrappers.h wrappers_double.c wrappers_float.c
+	wisdom_block.c wisdom_block.h \
+	wisdom_entry.c wisdom_entry.h \
+	wisdom_io.c wisdom_io.h \
+	wrappers.h wrappers_transforms.h wrappers_double.c wrappers_float.c

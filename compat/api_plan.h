@@ -1,26 +1,55 @@
-/* What an fftw_plan or fftwf_plan points to. Failures are reported here, as FFTW's functions
- * have no way to return a cause. */
+/* What an fftw_plan or fftwf_plan points to: a plan of ours, or a foreign one. The real FFTW makes
+ * those for its MPI library, and they reach our functions like any other. */
 #ifndef CLFFTW_COMPAT_API_PLAN_H
 #define CLFFTW_COMPAT_API_PLAN_H
 
 #include "call.h"
-#include "layout.h"
+#include "delegate_plan.h"
+#include "device_plan.h"
+#include "placement.h"
+#include "tally.h"
 
-struct api_plan;
+#include <string.h>
 
-/* On failure prints the cause and returns NULL. */
-struct api_plan *clf_api_plan_create(struct layout layout, struct call call, unsigned flags);
+/* A plan of FFTW's starts with an aligned pointer, which an odd number cannot be. */
+#define OUR_MARK ((uintptr_t)0xc1ff7701U)
 
-/* Runs on the arrays that were given to the planner. On failure prints the cause and aborts. */
-void clf_api_plan_execute(struct api_plan *plan);
+struct api_plan {
+    uintptr_t mark;
+    struct delegate_plan on_fftw; /* exactly one of these two exists */
+    struct device_plan *on_device;
+    struct tally_row *tally; /* NULL unless a report is wanted */
+    _Atomic size_t references;
+    struct call call; /* as given to the planner */
+    struct footprint footprint;
+    struct problem problem;
+};
 
-/* The same on new arrays. The call's kind is FORWARD for a complex plan of either sign. */
-void clf_api_plan_execute_on(struct api_plan *plan, struct call call);
+/* NULL for a foreign plan or none. */
+static inline struct api_plan *our_plan(void *handle)
+{
+    uintptr_t mark = 0;
+    if (handle)
+        memcpy(&mark, handle, sizeof mark);
+    return mark == OUR_MARK ? handle : NULL;
+}
 
-/* NULL is allowed. */
-void clf_api_plan_destroy(struct api_plan *plan);
+/* The real FFTW's plan behind a handle, with a NULL handle for a plan on the device. Aborts on
+ * what is no plan at all. `action` is a verb for the message. */
+struct delegate_plan clf_api_plan_on_fftw(void *handle, enum precision precision,
+                                          const char *action);
 
-/* Forgets one precision's wisdom and frees pooled memory. Live plans keep working. */
-void clf_api_cleanup(enum precision precision);
+/* "FFTW", or the name of the device. */
+const char *clf_api_plan_venue(const struct api_plan *plan);
+
+/* Another reference to the same plan. NULL is allowed. */
+void *clf_api_plan_copy(void *handle, enum precision precision);
+
+/* Drops one reference. NULL is allowed. */
+void clf_api_plan_destroy(void *handle, enum precision precision);
+
+/* Prints why something failed, since FFTW's functions have no way to return a cause. The problem
+ * may be NULL. */
+void clf_complain(const char *action, const struct problem *problem, const char *cause);
 
 #endif

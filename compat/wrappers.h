@@ -2,334 +2,33 @@
  * No function here calls another public one, which a different library could interpose. */
 #include "allocate.h"
 #include "api_plan.h"
+#include "delegate.h"
+#include "inspect.h"
+#include "wisdom.h"
+#include "wisdom_io.h"
 
 #include <stdlib.h>
 
 typedef API(complex) cplx;
 typedef API(plan) handle;
-typedef API(r2r_kind) axis_kind;
 
-static struct call interleaved(enum kind kind, void *in, void *out)
-{
-    return (struct call){PRECISION, kind, false, {[ARRAY_IN] = in, [ARRAY_OUT] = out}};
-}
-
-static struct call dft(cplx *in, cplx *out, int sign)
-{
-    return interleaved(sign == FFTW_FORWARD ? FORWARD : BACKWARD, in, out);
-}
-
-static struct call r2c(real *in, cplx *out)
-{
-    return interleaved(REAL_TO_COMPLEX, in, out);
-}
-
-static struct call c2r(cplx *in, real *out)
-{
-    return interleaved(COMPLEX_TO_REAL, in, out);
-}
-
-static struct call r2r(real *in, real *out)
-{
-    return interleaved(REAL_TO_REAL, in, out);
-}
-
-static struct call split(enum kind kind, real *in, real *in_imag, real *out, real *out_imag)
-{
-    return (struct call){PRECISION,
-                         kind,
-                         true,
-                         {[ARRAY_IN] = in,
-                          [ARRAY_IN_IMAG] = in_imag,
-                          [ARRAY_OUT] = out,
-                          [ARRAY_OUT_IMAG] = out_imag}};
-}
-
-static handle create(struct layout layout, struct call call, unsigned flags)
-{
-    return (handle)clf_api_plan_create(layout, call, flags);
-}
-
-static void execute_on(handle plan, struct call call)
-{
-    clf_api_plan_execute_on((struct api_plan *)plan, call);
-}
-
-/* The basic interface. */
-
-handle API(plan_dft_1d)(int n0, cplx *in, cplx *out, int sign, unsigned flags)
-{
-    return create(basic_layout(1, &n0), dft(in, out, sign), flags);
-}
-
-handle API(plan_dft_2d)(int n0, int n1, cplx *in, cplx *out, int sign, unsigned flags)
-{
-    return create(basic_layout(2, (int[]){n0, n1}), dft(in, out, sign), flags);
-}
-
-handle API(plan_dft_3d)(int n0, int n1, int n2, cplx *in, cplx *out, int sign, unsigned flags)
-{
-    return create(basic_layout(3, (int[]){n0, n1, n2}), dft(in, out, sign), flags);
-}
-
-handle API(plan_dft)(int rank, const int *n, cplx *in, cplx *out, int sign, unsigned flags)
-{
-    return create(basic_layout(rank, n), dft(in, out, sign), flags);
-}
-
-handle API(plan_dft_r2c_1d)(int n0, real *in, cplx *out, unsigned flags)
-{
-    return create(basic_layout(1, &n0), r2c(in, out), flags);
-}
-
-handle API(plan_dft_r2c_2d)(int n0, int n1, real *in, cplx *out, unsigned flags)
-{
-    return create(basic_layout(2, (int[]){n0, n1}), r2c(in, out), flags);
-}
-
-handle API(plan_dft_r2c_3d)(int n0, int n1, int n2, real *in, cplx *out, unsigned flags)
-{
-    return create(basic_layout(3, (int[]){n0, n1, n2}), r2c(in, out), flags);
-}
-
-handle API(plan_dft_r2c)(int rank, const int *n, real *in, cplx *out, unsigned flags)
-{
-    return create(basic_layout(rank, n), r2c(in, out), flags);
-}
-
-handle API(plan_dft_c2r_1d)(int n0, cplx *in, real *out, unsigned flags)
-{
-    return create(basic_layout(1, &n0), c2r(in, out), flags);
-}
-
-handle API(plan_dft_c2r_2d)(int n0, int n1, cplx *in, real *out, unsigned flags)
-{
-    return create(basic_layout(2, (int[]){n0, n1}), c2r(in, out), flags);
-}
-
-handle API(plan_dft_c2r_3d)(int n0, int n1, int n2, cplx *in, real *out, unsigned flags)
-{
-    return create(basic_layout(3, (int[]){n0, n1, n2}), c2r(in, out), flags);
-}
-
-handle API(plan_dft_c2r)(int rank, const int *n, cplx *in, real *out, unsigned flags)
-{
-    return create(basic_layout(rank, n), c2r(in, out), flags);
-}
-
-handle API(plan_r2r_1d)(int n0, real *in, real *out, axis_kind kind0, unsigned flags)
-{
-    return create(with_kinds(basic_layout(1, &n0), &kind0), r2r(in, out), flags);
-}
-
-handle API(plan_r2r_2d)(int n0, int n1, real *in, real *out, axis_kind kind0, axis_kind kind1,
-                        unsigned flags)
-{
-    const axis_kind kinds[] = {kind0, kind1};
-    return create(with_kinds(basic_layout(2, (int[]){n0, n1}), kinds), r2r(in, out), flags);
-}
-
-handle API(plan_r2r_3d)(int n0, int n1, int n2, real *in, real *out, axis_kind kind0,
-                        axis_kind kind1, axis_kind kind2, unsigned flags)
-{
-    const axis_kind kinds[] = {kind0, kind1, kind2};
-    return create(with_kinds(basic_layout(3, (int[]){n0, n1, n2}), kinds), r2r(in, out), flags);
-}
-
-handle API(plan_r2r)(int rank, const int *n, real *in, real *out, const axis_kind *kinds,
-                     unsigned flags)
-{
-    return create(with_kinds(basic_layout(rank, n), kinds), r2r(in, out), flags);
-}
-
-/* The advanced interface. */
-
-handle API(plan_many_dft)(int rank, const int *n, int howmany, cplx *in, const int *inembed,
-                          int istride, int idist, cplx *out, const int *onembed, int ostride,
-                          int odist, int sign, unsigned flags)
-{
-    const struct embedding from = {inembed, istride, idist}, to = {onembed, ostride, odist};
-    return create(many_layout(rank, n, howmany, from, to), dft(in, out, sign), flags);
-}
-
-handle API(plan_many_dft_r2c)(int rank, const int *n, int howmany, real *in, const int *inembed,
-                              int istride, int idist, cplx *out, const int *onembed, int ostride,
-                              int odist, unsigned flags)
-{
-    const struct embedding from = {inembed, istride, idist}, to = {onembed, ostride, odist};
-    return create(many_layout(rank, n, howmany, from, to), r2c(in, out), flags);
-}
-
-handle API(plan_many_dft_c2r)(int rank, const int *n, int howmany, cplx *in, const int *inembed,
-                              int istride, int idist, real *out, const int *onembed, int ostride,
-                              int odist, unsigned flags)
-{
-    const struct embedding from = {inembed, istride, idist}, to = {onembed, ostride, odist};
-    return create(many_layout(rank, n, howmany, from, to), c2r(in, out), flags);
-}
-
-handle API(plan_many_r2r)(int rank, const int *n, int howmany, real *in, const int *inembed,
-                          int istride, int idist, real *out, const int *onembed, int ostride,
-                          int odist, const axis_kind *kinds, unsigned flags)
-{
-    const struct embedding from = {inembed, istride, idist}, to = {onembed, ostride, odist};
-    return create(with_kinds(many_layout(rank, n, howmany, from, to), kinds), r2r(in, out), flags);
-}
-
-/* The guru interface. */
-
-handle API(plan_guru_dft)(int rank, const fftw_iodim *dims, int loop_rank, const fftw_iodim *loops,
-                          cplx *in, cplx *out, int sign, unsigned flags)
-{
-    return create(guru_layout(rank, dims, loop_rank, loops), dft(in, out, sign), flags);
-}
-
-handle API(plan_guru_dft_r2c)(int rank, const fftw_iodim *dims, int loop_rank,
-                              const fftw_iodim *loops, real *in, cplx *out, unsigned flags)
-{
-    return create(guru_layout(rank, dims, loop_rank, loops), r2c(in, out), flags);
-}
-
-handle API(plan_guru_dft_c2r)(int rank, const fftw_iodim *dims, int loop_rank,
-                              const fftw_iodim *loops, cplx *in, real *out, unsigned flags)
-{
-    return create(guru_layout(rank, dims, loop_rank, loops), c2r(in, out), flags);
-}
-
-handle API(plan_guru_r2r)(int rank, const fftw_iodim *dims, int loop_rank, const fftw_iodim *loops,
-                          real *in, real *out, const axis_kind *kinds, unsigned flags)
-{
-    return create(with_kinds(guru_layout(rank, dims, loop_rank, loops), kinds), r2r(in, out),
-                  flags);
-}
-
-handle API(plan_guru_split_dft)(int rank, const fftw_iodim *dims, int loop_rank,
-                                const fftw_iodim *loops, real *in, real *in_imag, real *out,
-                                real *out_imag, unsigned flags)
-{
-    return create(guru_layout(rank, dims, loop_rank, loops),
-                  split(FORWARD, in, in_imag, out, out_imag), flags);
-}
-
-handle API(plan_guru_split_dft_r2c)(int rank, const fftw_iodim *dims, int loop_rank,
-                                    const fftw_iodim *loops, real *in, real *out, real *out_imag,
-                                    unsigned flags)
-{
-    return create(guru_layout(rank, dims, loop_rank, loops),
-                  split(REAL_TO_COMPLEX, in, NULL, out, out_imag), flags);
-}
-
-handle API(plan_guru_split_dft_c2r)(int rank, const fftw_iodim *dims, int loop_rank,
-                                    const fftw_iodim *loops, real *in, real *in_imag, real *out,
-                                    unsigned flags)
-{
-    return create(guru_layout(rank, dims, loop_rank, loops),
-                  split(COMPLEX_TO_REAL, in, in_imag, out, NULL), flags);
-}
-
-handle API(plan_guru64_dft)(int rank, const fftw_iodim64 *dims, int loop_rank,
-                            const fftw_iodim64 *loops, cplx *in, cplx *out, int sign,
-                            unsigned flags)
-{
-    return create(guru64_layout(rank, dims, loop_rank, loops), dft(in, out, sign), flags);
-}
-
-handle API(plan_guru64_dft_r2c)(int rank, const fftw_iodim64 *dims, int loop_rank,
-                                const fftw_iodim64 *loops, real *in, cplx *out, unsigned flags)
-{
-    return create(guru64_layout(rank, dims, loop_rank, loops), r2c(in, out), flags);
-}
-
-handle API(plan_guru64_dft_c2r)(int rank, const fftw_iodim64 *dims, int loop_rank,
-                                const fftw_iodim64 *loops, cplx *in, real *out, unsigned flags)
-{
-    return create(guru64_layout(rank, dims, loop_rank, loops), c2r(in, out), flags);
-}
-
-handle API(plan_guru64_r2r)(int rank, const fftw_iodim64 *dims, int loop_rank,
-                            const fftw_iodim64 *loops, real *in, real *out, const axis_kind *kinds,
-                            unsigned flags)
-{
-    return create(with_kinds(guru64_layout(rank, dims, loop_rank, loops), kinds), r2r(in, out),
-                  flags);
-}
-
-handle API(plan_guru64_split_dft)(int rank, const fftw_iodim64 *dims, int loop_rank,
-                                  const fftw_iodim64 *loops, real *in, real *in_imag, real *out,
-                                  real *out_imag, unsigned flags)
-{
-    return create(guru64_layout(rank, dims, loop_rank, loops),
-                  split(FORWARD, in, in_imag, out, out_imag), flags);
-}
-
-handle API(plan_guru64_split_dft_r2c)(int rank, const fftw_iodim64 *dims, int loop_rank,
-                                      const fftw_iodim64 *loops, real *in, real *out,
-                                      real *out_imag, unsigned flags)
-{
-    return create(guru64_layout(rank, dims, loop_rank, loops),
-                  split(REAL_TO_COMPLEX, in, NULL, out, out_imag), flags);
-}
-
-handle API(plan_guru64_split_dft_c2r)(int rank, const fftw_iodim64 *dims, int loop_rank,
-                                      const fftw_iodim64 *loops, real *in, real *in_imag, real *out,
-                                      unsigned flags)
-{
-    return create(guru64_layout(rank, dims, loop_rank, loops),
-                  split(COMPLEX_TO_REAL, in, in_imag, out, NULL), flags);
-}
-
-/* Executing. */
-
-void API(execute)(handle plan)
-{
-    clf_api_plan_execute((struct api_plan *)plan);
-}
-
-void API(execute_dft)(handle plan, cplx *in, cplx *out)
-{
-    execute_on(plan, dft(in, out, FFTW_FORWARD));
-}
-
-void API(execute_dft_r2c)(handle plan, real *in, cplx *out)
-{
-    execute_on(plan, r2c(in, out));
-}
-
-void API(execute_dft_c2r)(handle plan, cplx *in, real *out)
-{
-    execute_on(plan, c2r(in, out));
-}
-
-void API(execute_r2r)(handle plan, real *in, real *out)
-{
-    execute_on(plan, r2r(in, out));
-}
-
-void API(execute_split_dft)(handle plan, real *in, real *in_imag, real *out, real *out_imag)
-{
-    execute_on(plan, split(FORWARD, in, in_imag, out, out_imag));
-}
-
-void API(execute_split_dft_r2c)(handle plan, real *in, real *out, real *out_imag)
-{
-    execute_on(plan, split(REAL_TO_COMPLEX, in, NULL, out, out_imag));
-}
-
-void API(execute_split_dft_c2r)(handle plan, real *in, real *in_imag, real *out)
-{
-    execute_on(plan, split(COMPLEX_TO_REAL, in, in_imag, out, NULL));
-}
+#include "wrappers_transforms.h"
 
 /* Resources. */
 
+handle API(copy_plan)(handle plan)
+{
+    return clf_api_plan_copy(plan, PRECISION);
+}
+
 void API(destroy_plan)(handle plan)
 {
-    clf_api_plan_destroy((struct api_plan *)plan);
+    clf_api_plan_destroy(plan, PRECISION);
 }
 
 void API(cleanup)(void)
 {
-    clf_api_cleanup(PRECISION);
+    clf_cleanup(PRECISION);
 }
 
 void *API(malloc)(size_t bytes)
@@ -356,3 +55,133 @@ int API(alignment_of)(real *array)
 {
     return (int)((uintptr_t)array % 16);
 }
+
+/* Threads. They are those of the real FFTW, for the plans that it runs. */
+
+int API(init_threads)(void)
+{
+    clf_delegate_init_threads(PRECISION);
+    return 1;
+}
+
+void API(plan_with_nthreads)(int count)
+{
+    clf_delegate_plan_with_nthreads(PRECISION, count);
+}
+
+int API(planner_nthreads)(void)
+{
+    return clf_delegate_planner_nthreads(PRECISION);
+}
+
+void API(cleanup_threads)(void)
+{
+    clf_delegate_cleanup_threads(PRECISION);
+    clf_cleanup(PRECISION);
+}
+
+void API(make_planner_thread_safe)(void)
+{
+    clf_delegate_make_planner_thread_safe(PRECISION);
+}
+
+void API(threads_set_callback)(parallel_loop *loop, void *data)
+{
+    clf_delegate_threads_set_callback(PRECISION, loop, data);
+}
+
+/* Wisdom. */
+
+void API(set_timelimit)(double seconds)
+{
+    clf_delegate_set_timelimit(PRECISION, seconds);
+}
+
+void API(forget_wisdom)(void)
+{
+    clf_delegate_forget_wisdom(PRECISION);
+    clf_wisdom_forget(PRECISION);
+}
+
+void API(export_wisdom)(API(write_char_func) put, void *data)
+{
+    clf_export_to_callback(PRECISION, put, data);
+}
+
+void API(export_wisdom_to_file)(FILE *file)
+{
+    clf_export_to_file(PRECISION, file);
+}
+
+int API(export_wisdom_to_filename)(const char *path)
+{
+    return clf_export_to_path(PRECISION, path);
+}
+
+char *API(export_wisdom_to_string)(void)
+{
+    return clf_wisdom_export(PRECISION);
+}
+
+int API(import_wisdom)(API(read_char_func) get, void *data)
+{
+    return clf_import_from_callback(PRECISION, get, data);
+}
+
+int API(import_wisdom_from_file)(FILE *file)
+{
+    return clf_import_from_file(PRECISION, file);
+}
+
+int API(import_wisdom_from_filename)(const char *path)
+{
+    return clf_import_from_path(PRECISION, path);
+}
+
+int API(import_wisdom_from_string)(const char *text)
+{
+    return clf_import_from_string(PRECISION, text);
+}
+
+int API(import_system_wisdom)(void)
+{
+    return clf_import_from_system(PRECISION);
+}
+
+/* Inspection. */
+
+void API(flops)(handle plan, double *additions, double *multiplications, double *fused)
+{
+    clf_inspect_flops(plan, PRECISION, additions, multiplications, fused);
+}
+
+double API(cost)(handle plan)
+{
+    return clf_inspect_cost(plan, PRECISION);
+}
+
+double API(estimate_cost)(handle plan)
+{
+    return clf_inspect_estimate_cost(plan, PRECISION);
+}
+
+void API(print_plan)(handle plan)
+{
+    clf_inspect_print(plan, PRECISION, stdout);
+}
+
+void API(fprint_plan)(handle plan, FILE *file)
+{
+    clf_inspect_print(plan, PRECISION, file);
+}
+
+char *API(sprint_plan)(handle plan)
+{
+    return clf_inspect_text(plan, PRECISION);
+}
+
+/* A program that was linked with FFTW holds a copy of each string, in the room that FFTW's took.
+ * On Debian that is 21, 96 and 1 bytes. Programs parse the first for the version of the API. */
+const char API(version)[] = "fftw-3.3.10-clfftw";
+const char API(cc)[] = "libclfftw " PACKAGE_VERSION;
+const char API(codelet_optim)[] = "";

@@ -1,14 +1,8 @@
 # CLFFTW_BENCH_PEERS
 # ------------------
 # What clfftw-bench needs to reach its peers. It loads FFTW and the CUDA libraries at run time;
-# VkFFT is a header, so it is compiled in if it is there. Sets DL_LIBS and HAVE_VKFFT.
+# VkFFT is a header, so it is compiled in if it is there. Sets HAVE_VKFFT.
 AC_DEFUN([CLFFTW_BENCH_PEERS], [
-  clfftw_saved_LIBS=$LIBS
-  LIBS=
-  AC_SEARCH_LIBS([dlopen], [dl], [], [AC_MSG_ERROR([clfftw-bench needs dlopen])])
-  AC_SUBST([DL_LIBS], [$LIBS])
-  LIBS=$clfftw_saved_LIBS
-
   AC_ARG_WITH([vkfft],
     [AS_HELP_STRING([--without-vkfft], [leave VkFFT out of clfftw-bench even if it is found])],
     [], [with_vkfft=check])

@@ -41,6 +41,7 @@ static bool start(struct error *error)
                            &chosen, error) ||
         !open_device(inventory.platforms[chosen], inventory.ids[chosen], error))
         return false;
+    manager.description = inventory.descriptions[chosen];
     manager.can_wrap = clf_probe_wrapping(manager.device, manager.queue);
     for (int i = 0; i < inventory.count; i++)
         clf_log("device %d: %s (%s)%s", i, inventory.descriptions[i].name,
@@ -65,4 +66,9 @@ const struct manager *clf_manager(struct error *error)
         return &manager;
     *error = start_error;
     return NULL;
+}
+
+const struct description *clf_host_description(struct error *error)
+{
+    return clf_manager(error) ? &manager.description : NULL;
 }

@@ -3,14 +3,19 @@
 #define CLFFTW_HOST_MANAGER_H
 
 #include "cl/device.h"
+#include "host/choice.h"
 
 struct manager {
     struct device *device;
+    struct description description;
     cl_command_queue queue; /* for planning; executes take theirs from the pool */
     bool can_wrap;
 };
 
 /* Starts once, from any thread. After a failed start, every call fails with the same cause. */
 const struct manager *clf_manager(struct error *error);
+
+/* What kind of device the manager has, which starts it in the same way. */
+const struct description *clf_host_description(struct error *error);
 
 #endif

@@ -35,7 +35,7 @@ static int allowed_cpus(void)
     return CPU_COUNT_S(sizeof cpus, cpus);
 }
 
-static bool read_threads(int *threads, struct error *error)
+static bool read_threads(int cpus, int *threads, struct error *error)
 {
     char value[64];
     char *rest = value;
@@ -44,12 +44,13 @@ static bool read_threads(int *threads, struct error *error)
     if (*rest || limit < 1)
         return clf_fail(error, "CLFFTW_THREADS is \"%s\"; it must be a whole number from 1 up",
                         value);
-    const int cpus = allowed_cpus();
     *threads = limit < cpus ? (int)limit : cpus;
     return true;
 }
 
 bool clf_settings_read(struct settings *settings, struct error *error)
 {
-    return read_staging(&settings->always_stage, error) && read_threads(&settings->threads, error);
+    settings->cpus = allowed_cpus();
+    return read_staging(&settings->always_stage, error) &&
+           read_threads(settings->cpus, &settings->threads, error);
 }

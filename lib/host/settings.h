@@ -8,6 +8,7 @@
 
 struct settings {
     bool always_stage;
+    int cpus;    /* that the calling thread may use */
     int threads; /* that copy, counting the caller */
 };
 

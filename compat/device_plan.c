@@ -1,0 +1,63 @@
+#include "device_plan.h"
+
+#include "host/host.h"
+#include "placement.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+
+struct device_plan {
+    struct problem problem;
+    struct footprint footprint;
+    /* By placement. FFTW's manual ties a plan to one, but programs get away with another, so
+     * those are planned on first need. */
+    struct host_plan *_Atomic variants[OVERLAPPING + 1];
+    pthread_mutex_t planning;
+};
+
+static struct host_plan *variant(struct device_plan *plan, enum placement placement,
+                                 struct error *error)
+{
+    if (!plan->variants[placement]) {
+        struct problem problem = plan->problem;
+        problem.placement = placement;
+        pthread_mutex_lock(&plan->planning);
+        if (!plan->variants[placement])
+            plan->variants[placement] = clf_host_plan_create(&problem, error);
+        pthread_mutex_unlock(&plan->planning);
+    }
+    return plan->variants[placement];
+}
+
+struct device_plan *clf_device_plan_create(const struct problem *problem, struct error *error)
+{
+    struct device_plan *plan = calloc(1, sizeof *plan);
+    if (!plan) {
+        clf_fail(error, "out of memory");
+        return NULL;
+    }
+    plan->problem = *problem;
+    plan->footprint = clf_footprint(problem);
+    pthread_mutex_init(&plan->planning, NULL);
+    if (variant(plan, problem->placement, error))
+        return plan;
+    clf_device_plan_destroy(plan);
+    return NULL;
+}
+
+bool clf_device_plan_execute(struct device_plan *plan, void *const arrays[ARRAY_COUNT],
+                             struct error *error)
+{
+    struct host_plan *host_plan = variant(plan, clf_placement(&plan->footprint, arrays), error);
+    return host_plan && clf_host_plan_execute(host_plan, arrays, error);
+}
+
+void clf_device_plan_destroy(struct device_plan *plan)
+{
+    if (!plan)
+        return;
+    for (int placement = 0; placement <= OVERLAPPING; placement++)
+        clf_host_plan_destroy(plan->variants[placement]);
+    pthread_mutex_destroy(&plan->planning);
+    free(plan);
+}

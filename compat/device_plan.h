@@ -1,0 +1,18 @@
+/* Plans of the engine, for arrays of any placement. */
+#ifndef CLFFTW_COMPAT_DEVICE_PLAN_H
+#define CLFFTW_COMPAT_DEVICE_PLAN_H
+
+#include "core/problem.h"
+
+struct device_plan;
+
+struct device_plan *clf_device_plan_create(const struct problem *problem, struct error *error);
+
+/* Thread-safe. */
+bool clf_device_plan_execute(struct device_plan *plan, void *const arrays[ARRAY_COUNT],
+                             struct error *error);
+
+/* NULL is allowed. */
+void clf_device_plan_destroy(struct device_plan *plan);
+
+#endif

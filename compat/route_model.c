@@ -1,0 +1,167 @@
+/* Work is counted in byte-levels: the bytes of the data times log2 of the transform's points.
+ * Where the figures are in doubt they flatter FFTW, because being slower than FFTW is worse than
+ * missing a gain. */
+#include "route_model.h"
+
+#include "core/factor.h"
+
+#include <math.h>
+
+#define KIB 1024.0
+#define MIB (1024 * KIB)
+
+/* FFTW's nanoseconds for a byte-level on one thread, by the bytes of one transform. */
+static const struct {
+    double up_to_bytes, nanoseconds;
+} fftw_rates[] = {{64 * KIB, 0.010}, {256 * KIB, 0.015}, {1 * MIB, 0.028},
+                  {4 * MIB, 0.040},  {16 * MIB, 0.070},  {INFINITY, 0.100}};
+
+/* A device's nanoseconds for a byte-level on one compute unit, and what surrounds its kernels. */
+static const struct device_figures {
+    double nanoseconds;
+    double latency_seconds;
+    double setup_seconds;
+} device_figures[] = {
+    [DISCRETE_GPU] = {0.05, 40e-6, 1},
+    [INTEGRATED_GPU] = {0.25, 100e-6, 1},
+    [CPU_DEVICE] = {0.25, 60e-6, 3},
+    [ACCELERATOR] = {INFINITY, 0, 0}, /* too varied to predict */
+};
+
+static const struct {
+    double cache_bytes;        /* data beyond this comes from memory, ... */
+    double memory_nanoseconds; /* ... at this cost for a byte on one thread */
+    double thread_yield;       /* what each further CPU thread adds, against the first */
+    int largest_fast_prime;    /* a length with a larger factor needs a convolution, ... */
+    double fftw_convolution;   /* ... which is this many times slower in FFTW, ... */
+    double device_convolution; /* ... and this many on a device */
+    double bus_rate;           /* bytes a second, each way in turn */
+    double copy_rate;          /* bytes a second that one thread stages, ... */
+    double gather_slowdown;    /* ... and how many times fewer if no elements are adjacent */
+    double estimate_executes;  /* over which a plan with FFTW_ESTIMATE must repay its setup */
+    double measure_executes;   /* the same for a program that was ready to wait for its plan */
+    double margin;             /* the factor by which a device must win */
+    int most_compute_units;
+} model = {
+    .cache_bytes = 16 * MIB,
+    .memory_nanoseconds = 0.25,
+    .thread_yield = 0.65,
+    .largest_fast_prime = 31,
+    .fftw_convolution = 4,
+    .device_convolution = 3,
+    .bus_rate = 20e9,
+    .copy_rate = 3.5e9,
+    .gather_slowdown = 3,
+    .estimate_executes = 200,
+    .measure_executes = 5000,
+    .margin = 1.25,
+    .most_compute_units = 256,
+};
+
+static double element_reals(const struct problem *problem, enum side side)
+{
+    return clf_problem_side_is_complex(problem, side) ? 2 : 1;
+}
+
+static double side_bytes(const struct problem *problem, enum side side)
+{
+    const struct tensor elements = clf_problem_elements(problem, side);
+    return (double)clf_tensor_size(&elements) * element_reals(problem, side) *
+           (double)real_bytes(problem->precision);
+}
+
+/* The length of the Fourier transform behind an axis, up to a factor of 2. */
+static int64_t period(const struct problem *problem, int axis)
+{
+    const int64_t n = problem->dims.dims[axis].n;
+    if (problem->kind != REAL_TO_REAL)
+        return n;
+    return n + (problem->r2r[axis] == DST1) - (problem->r2r[axis] == DCT1);
+}
+
+static double levels(const struct problem *problem, double convolution)
+{
+    double sum = 0;
+    for (int i = 0; i < problem->dims.rank; i++) {
+        const int64_t n = period(problem, i);
+        sum += log2((double)n) * (clf_is_smooth(n, model.largest_fast_prime) ? 1 : convolution);
+    }
+    return sum;
+}
+
+static double speedup(int threads, int cpus)
+{
+    return 1 + model.thread_yield * (fmin(threads, cpus) - 1);
+}
+
+static double fftw_seconds(const struct problem *problem, struct circumstances circumstances)
+{
+    const double bytes = side_bytes(problem, OUTPUT);
+    const double transform_bytes = bytes / (double)clf_tensor_size(&problem->loops);
+    size_t row = 0;
+    while (transform_bytes > fftw_rates[row].up_to_bytes)
+        row++;
+    const double nanoseconds =
+        bytes * levels(problem, model.fftw_convolution) * fftw_rates[row].nanoseconds +
+        fmax(bytes - model.cache_bytes, 0) * model.memory_nanoseconds;
+    return 1e-9 * nanoseconds / speedup(circumstances.fftw_threads, circumstances.cpus);
+}
+
+/* Whether the copying threads find runs of elements. They interleave split arrays one by one. */
+static bool has_runs(const struct problem *problem, enum side side)
+{
+    if (problem->split && clf_problem_side_is_complex(problem, side))
+        return false;
+    const struct tensor elements = clf_problem_elements(problem, side);
+    for (int i = 0; i < elements.rank; i++)
+        if ((double)elements.dims[i].stride[side] == element_reals(problem, side))
+            return true;
+    return false;
+}
+
+static double transfer_seconds(const struct problem *problem, enum side side, int threads)
+{
+    const double rate =
+        threads * model.copy_rate / (has_runs(problem, side) ? 1 : model.gather_slowdown);
+    return side_bytes(problem, side) / fmin(rate, model.bus_rate);
+}
+
+static double device_seconds(const struct problem *problem, struct circumstances circumstances)
+{
+    const struct device_figures *figures = &device_figures[circumstances.device_class];
+    /* Even a transform that only copies makes one trip through memory. */
+    const double work =
+        side_bytes(problem, OUTPUT) * fmax(levels(problem, model.device_convolution), 1);
+    const double unit_seconds = 1e-9 * work * figures->nanoseconds;
+    if (circumstances.device_class == CPU_DEVICE)
+        return figures->latency_seconds +
+               unit_seconds / speedup(circumstances.compute_units, circumstances.cpus);
+    return figures->latency_seconds + unit_seconds / circumstances.compute_units +
+           transfer_seconds(problem, INPUT, circumstances.copying_threads) +
+           transfer_seconds(problem, OUTPUT, circumstances.copying_threads);
+}
+
+struct forecast clf_forecast(const struct problem *problem, struct circumstances circumstances)
+{
+    if (clf_problem_is_empty(problem))
+        return (struct forecast){0};
+    const double executes =
+        circumstances.estimating ? model.estimate_executes : model.measure_executes;
+    return (struct forecast){
+        .fftw = fftw_seconds(problem, circumstances),
+        .device = device_seconds(problem, circumstances),
+        .setup = device_figures[circumstances.device_class].setup_seconds / executes,
+    };
+}
+
+bool clf_device_wins(struct forecast forecast)
+{
+    return forecast.device * model.margin + forecast.setup < forecast.fftw;
+}
+
+struct circumstances clf_with_best_device(struct circumstances circumstances)
+{
+    circumstances.device_class = DISCRETE_GPU;
+    circumstances.compute_units = model.most_compute_units;
+    return circumstances;
+}

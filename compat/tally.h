@@ -1,0 +1,20 @@
+/* Counts and times transforms for clfftw-run --report. Thread-safe. */
+#ifndef CLFFTW_COMPAT_TALLY_H
+#define CLFFTW_COMPAT_TALLY_H
+
+#include "tally_table.h"
+
+#include <stdbool.h>
+
+bool clf_tallying(void);
+
+/* The row with this label, for the life of the process. NULL if no report is wanted. */
+struct tally_row *clf_tally_row(const char *transform, const char *venue, const char *reason);
+
+/* The `start` that the functions below take. */
+uint64_t clf_tally_clock(void);
+
+void clf_tally_plan(struct tally_row *row, uint64_t start);
+void clf_tally_execute(struct tally_row *row, uint64_t start);
+
+#endif

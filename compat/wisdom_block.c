@@ -1,0 +1,147 @@
+#include "wisdom_block.h"
+
+#include <search.h>
+#include <stdlib.h>
+#include <string.h>
+
+static int compare(const void *a, const void *b)
+{
+    return strcmp(a, b);
+}
+
+bool clf_block_has(const struct block *block, const char *entry)
+{
+    return tfind(entry, &block->entries, compare) != NULL;
+}
+
+bool clf_block_add(struct block *block, const char *entry, struct error *error)
+{
+    if (clf_block_has(block, entry))
+        return true;
+    char *copy = strdup(entry);
+    if (copy && tsearch(copy, &block->entries, compare))
+        return true;
+    free(copy);
+    return clf_fail(error, "out of memory");
+}
+
+void clf_block_clear(struct block *block)
+{
+    tdestroy(block->entries, free);
+    *block = (struct block){0};
+}
+
+struct walk {
+    bool (*visit)(const char *entry, void *data);
+    void *data;
+    bool going;
+};
+
+static void take_step(const void *node, VISIT stage, void *data)
+{
+    struct walk *walk = data;
+    if (walk->going && (stage == postorder || stage == leaf))
+        walk->going = walk->visit(*(const char *const *)node, walk->data);
+}
+
+/* Visits the entries in order until one gives false. */
+static bool for_each(const struct block *block, bool (*visit)(const char *, void *), void *data)
+{
+    struct walk walk = {visit, data, true};
+    twalk_r(block->entries, take_step, &walk);
+    return walk.going;
+}
+
+static bool add_entry(const char *entry, void *block)
+{
+    struct error ignored;
+    return clf_block_add(block, entry, &ignored);
+}
+
+bool clf_block_add_all(struct block *block, const struct block *other, struct error *error)
+{
+    return for_each(other, add_entry, block) || clf_fail(error, "out of memory");
+}
+
+static bool has_words(const char *text, void *wanted)
+{
+    int count = 1;
+    for (; *text; text++)
+        count += *text == ' ';
+    return count == *(const int *)wanted;
+}
+
+bool clf_block_has_shape(const struct block *block, int header_words, int entry_words)
+{
+    return has_words(block->header, &header_words) && for_each(block, has_words, &entry_words);
+}
+
+static bool write_entry(const char *entry, void *file)
+{
+    return fprintf(file, "  (%s)\n", entry) > 0;
+}
+
+void clf_block_write(const struct block *block, FILE *file)
+{
+    fprintf(file, "(%s\n", block->header);
+    for_each(block, write_entry, file);
+    fputc(')', file);
+}
+
+static int get_from_string(void *data)
+{
+    const char **next = data;
+    return **next ? (unsigned char)*(*next)++ : EOF;
+}
+
+struct reader clf_string_reader(const char **next)
+{
+    return (struct reader){get_from_string, next};
+}
+
+/* Reads words up to a parenthesis, which it gives in `end`. */
+static bool read_words(struct reader reader, char *words, size_t size, int *end,
+                       struct error *error)
+{
+    size_t used = 0;
+    bool after_space = false;
+    while ((*end = reader.get(reader.data)) != '(' && *end != ')') {
+        const int letter = *end;
+        if (letter == EOF)
+            return clf_fail(error, "the text ends too soon");
+        if (letter == ' ' || letter == '\t' || letter == '\r' || letter == '\n') {
+            after_space = used > 0;
+            continue;
+        }
+        if (letter < '!' || letter > '~')
+            return clf_fail(error, "it is not ASCII text");
+        if (used + 2 >= size)
+            return clf_fail(error, "a line is too long");
+        if (after_space)
+            words[used++] = ' ';
+        words[used++] = (char)letter;
+        after_space = false;
+    }
+    words[used] = '\0';
+    return true;
+}
+
+bool clf_block_read(struct block *block, struct reader reader, struct error *error)
+{
+    int end;
+    if (!read_words(reader, block->header, sizeof block->header, &end, error))
+        return false;
+    char words[MAX_ENTRY_BYTES] = "";
+    while (end == '(') {
+        if (!read_words(reader, words, sizeof words, &end, error))
+            return false;
+        if (end != ')' || !*words)
+            return clf_fail(error, "an entry is empty or not closed");
+        if (!clf_block_add(block, words, error) ||
+            !read_words(reader, words, sizeof words, &end, error))
+            return false;
+        if (*words)
+            return clf_fail(error, "there is text between two entries");
+    }
+    return true;
+}
