@@ -1,4 +1,12 @@
-bin_PROGRAMS = clfftw-bench
+bin_PROGRAMS = clfftw-bench clfftw-run
+
+# Linked with the library so that the dynamic linker can say where that is, installed or not.
+clfftw_run_CPPFLAGS = $(AM_CPPFLAGS) -I$(top_srcdir)/compat
+clfftw_run_LDADD = ../compat/libclfftw.la $(DL_LIBS)
+clfftw_run_SOURCES = \
+	run/main.c \
+	run/program.c run/program.h \
+	run/report.c run/report.h
 
 # The engine is linked in statically, so that the program can be copied to another machine.
 clfftw_bench_LDADD = libprobe.la ../lib/host/libhost.la ../lib/libengine.la $(DL_LIBS)
