@@ -8,14 +8,15 @@ clfftw_run_SOURCES = \
 	run/program.c run/program.h \
 	run/report.c run/report.h
 
-# The engine is linked in statically, so that the program can be copied to another machine.
-clfftw_bench_LDADD = libprobe.la ../lib/host/libhost.la ../lib/libengine.la $(DL_LIBS)
+# The library is linked in statically, so that the program can be copied to another machine.
+clfftw_bench_LDADD = libprobe.la ../compat/libapi.la $(DL_LIBS)
 clfftw_bench_SOURCES = \
 	bench/main.c \
 	bench/options.c bench/options.h \
 	bench/parse.c bench/parse.h bench/suite.c \
 	bench/race.c bench/race.h \
 	bench/report.c bench/report.h \
+	bench/routing.c bench/routing.h \
 	bench/timing.c bench/timing.h \
 	bench/trial.c bench/trial.h \
 	bench/contender.h bench/clfftw.c bench/copy.c bench/cufft.c bench/fftw.c bench/vkfft.c \
@@ -31,7 +32,8 @@ libprobe_la_SOURCES = \
 	bench/job.c bench/job.h \
 	bench/noise.c bench/noise.h \
 	bench/parallel.c bench/parallel.h \
-	bench/probe.c bench/probe.h
+	bench/probe.c bench/probe.h \
+	bench/weights.c bench/weights.h
 
 dist_check_SCRIPTS = test-bench.sh
 TESTS = test-bench.sh

@@ -40,14 +40,23 @@ run 2 --contenders=nothing f c2c 8
 expect 1 "no contender 'nothing'"
 
 run 0 --csv --quiet --time=0 --contenders=clfftw,copy f c2c 16 3 f r2c 4x6 f c2r 9 2 f dct2 8
-expect 6 '^(device|host),f [^,]*,clfftw,ok,'
-expect 3 '^device,f [^,]*,copy,ok,'
-expect 2 ',f dct2 8 1,clfftw,unsupported,'
-expect 1 '^device,geometric mean of 3,copy,ok,,[0-9]'
+expect 8 '^(device|host),f [^,]*,clfftw,ok,'
+expect 4 '^device,f [^,]*,copy,ok,'
+expect 1 '^device,geometric mean of 4,copy,ok,,[0-9]'
 
 run 0 --mode=device --time=0 --contenders=clfftw,copy f c2c 16 3
 expect 2 '^\[1/1\] f c2c 16 3: '
 expect 1 '^f c2c 16 3( +[0-9.]+){3}$'
 expect 1 '^geometric mean +of 1 +[0-9.]+$'
+
+run 0 --routing --list
+expect 42 '^[fd] c2c [0-9]+ 1$'
+
+run 2 --routing --mode=device
+expect 1 'host to host'
+
+run 0 --routing --estimate --csv --time=0 --threads=2 f c2c 16 d c2r 9 2 f dct2 4x8
+expect 6 '^[fd] [^,]*,[12],(ok|SLOW)(,[0-9][0-9.e+-]*){5}$'
+expect 1 '^[0-6] of 6 are within the bound'
 
 [ $failures = 0 ]

@@ -13,6 +13,7 @@ static const struct job jobs[] = {
     {DOUBLE, JOB_C2C, 1, {16}, 3},   {DOUBLE, JOB_C2C, 3, {3, 4, 5}, 2},
     {DOUBLE, JOB_R2C, 1, {15}, 2},   {DOUBLE, JOB_R2C, 2, {5, 6}, 2},
     {DOUBLE, JOB_C2R, 2, {4, 7}, 2}, {DOUBLE, JOB_C2R, 3, {3, 4, 6}, 2},
+    {DOUBLE, JOB_DCT2, 1, {16}, 3},  {DOUBLE, JOB_DCT2, 3, {5, 1, 6}, 2},
 };
 
 static double input[MAX_REALS], output[MAX_REALS];
@@ -47,12 +48,31 @@ static double complex dft_element(const struct job *job, int64_t out)
     return sum;
 }
 
+static double dct_element(const struct job *job, int64_t out)
+{
+    const int64_t count = job_points(job), first = out / count * count;
+    double sum = 0;
+    for (int64_t in = first; in < first + count; in++) {
+        double term = input[in];
+        int64_t j = in, k = out;
+        for (int axis = job->rank - 1; axis >= 0; axis--) {
+            const int64_t n = job->n[axis];
+            term *= 2 * cos(M_PI * (double)((2 * (j % n) + 1) * (k % n)) / (double)(2 * n));
+            j /= n;
+            k /= n;
+        }
+        sum += term;
+    }
+    return sum;
+}
+
 static struct probe *transform(const struct job *job)
 {
     const int width = job_width(job, OUTPUT);
     noise_fill(job, SEED, input);
     for (int64_t out = 0; out < job->batch * job_elements(job, OUTPUT); out++) {
-        const double complex y = dft_element(job, out);
+        const double complex y =
+            job->kind == JOB_DCT2 ? dct_element(job, out) : dft_element(job, out);
         output[out * width] = creal(y);
         if (width == 2)
             output[out * width + 1] = cimag(y);

@@ -1,4 +1,4 @@
-/* This library, on device buffers and on host arrays. */
+/* The engine, on device buffers and on host arrays. */
 #include "cl/plan.h"
 #include "contender.h"
 #include "host/host.h"
@@ -15,8 +15,10 @@ struct host_state {
 
 static bool make_problem(const struct job *job, struct problem *problem, struct error *error)
 {
-    static const enum kind kinds[JOB_KIND_COUNT] = {
-        [JOB_C2C] = FORWARD, [JOB_R2C] = REAL_TO_COMPLEX, [JOB_C2R] = COMPLEX_TO_REAL};
+    static const enum kind kinds[JOB_KIND_COUNT] = {[JOB_C2C] = FORWARD,
+                                                    [JOB_R2C] = REAL_TO_COMPLEX,
+                                                    [JOB_C2R] = COMPLEX_TO_REAL,
+                                                    [JOB_DCT2] = REAL_TO_REAL};
     *problem = (struct problem){.precision = job->precision,
                                 .kind = kinds[job->kind],
                                 .placement = OUT_OF_PLACE,
@@ -32,7 +34,12 @@ static bool make_problem(const struct job *job, struct problem *problem, struct 
         }
         loop.stride[side] = stride;
     }
-    return clf_problem_set_layout(problem, dims, job->rank, &loop, 1, error);
+    if (job->kind != JOB_DCT2)
+        return clf_problem_set_layout(problem, dims, job->rank, &loop, 1, error);
+    enum r2r_kind r2r[JOB_MAX_RANK];
+    for (int axis = 0; axis < job->rank; axis++)
+        r2r[axis] = DCT2;
+    return clf_problem_set_r2r_layout(problem, dims, r2r, job->rank, &loop, 1, error);
 }
 
 static bool supports(const struct job *job)

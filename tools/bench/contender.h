@@ -12,7 +12,8 @@ struct task {
     const struct job *job;
     void *arrays[2]; /* by side, in the contender's storage */
     int cpu_threads;
-    void *state; /* the contender's own, zeroed before `plan` */
+    bool estimate; /* FFTW's planner flag, in place of FFTW_MEASURE */
+    void *state;   /* the contender's own, zeroed before `plan` */
 };
 
 struct contender {
@@ -39,5 +40,8 @@ struct contender {
 
 extern const struct contender clfftw_on_device, copy_on_device, cufft_on_device, vkfft_on_device;
 extern const struct contender clfftw_on_host, fftw_on_host, cufftw_on_host;
+
+/* This library through its public API, which may hand a plan to FFTW. */
+extern const struct contender routed_on_host;
 
 #endif

@@ -46,7 +46,7 @@ static bool start(struct error *error)
 
 static bool supports(const struct job *job)
 {
-    return job->rank <= CUFFT_MAX_RANK;
+    return job->kind != JOB_DCT2 && job->rank <= CUFFT_MAX_RANK;
 }
 
 static bool plan(struct task *task, struct error *error)

@@ -1,11 +1,13 @@
-/* FFTW with threads, and cuFFTW, which has the same functions but its own flags. */
+/* The three that have FFTW's API: FFTW with threads, this library, and cuFFTW, which has its own
+ * flags and no r2r. */
 #include "contender.h"
 #include "cudart.h"
 #include "library.h"
 
+#include <clfftw/fftw3.h>
 #include <limits.h>
 
-enum { MEASURE_IN_FFTW = 0, MEASURE_IN_CUFFTW = 2, PLANNING_SECONDS = 2 };
+enum { MEASURE_IN_CUFFTW = 2, PLANNING_SECONDS = 2 };
 
 typedef void *plan_complex(int rank, const int *n, int batch, void *in, const int *in_embed,
                            int in_stride, int in_distance, void *out, const int *out_embed,
@@ -13,14 +15,22 @@ typedef void *plan_complex(int rank, const int *n, int batch, void *in, const in
 typedef void *plan_real(int rank, const int *n, int batch, void *in, const int *in_embed,
                         int in_stride, int in_distance, void *out, const int *out_embed,
                         int out_stride, int out_distance, unsigned flags);
+typedef void *plan_r2r(int rank, const int *n, int batch, void *in, const int *in_embed,
+                       int in_stride, int in_distance, void *out, const int *out_embed,
+                       int out_stride, int out_distance, const fftw_r2r_kind *kinds,
+                       unsigned flags);
+typedef void plan_user(void *plan);
 
 /* One precision of one library. */
 struct api {
     plan_complex *plan_c2c;
     plan_real *plan_r2c, *plan_c2r;
-    void (*execute)(void *plan);
-    void (*destroy_plan)(void *plan);
-    void (*plan_with_nthreads)(int threads); /* FFTW only */
+    plan_user *execute, *destroy_plan;
+    /* Not in cuFFTW. */
+    plan_r2r *plan_r2r;
+    int (*init_threads)(void);
+    void (*plan_with_nthreads)(int threads);
+    void (*set_timelimit)(double seconds);
 };
 
 struct state {
@@ -31,6 +41,18 @@ struct state {
 static const char *const prefixes[] = {[SINGLE] = "fftwf_", [DOUBLE] = "fftw_"};
 static struct api fftw[2], cufftw[2];
 
+/* Ours is called through pointers too, so that an execute has the same overhead in each. */
+#define AS(type, function) ((type *)(void (*)(void))(function))
+#define OUR_API(P)                                                                                 \
+    {                                                                                              \
+        AS(plan_complex, P##_plan_many_dft), AS(plan_real, P##_plan_many_dft_r2c),                 \
+            AS(plan_real, P##_plan_many_dft_c2r), AS(plan_user, P##_execute),                      \
+            AS(plan_user, P##_destroy_plan), AS(plan_r2r, P##_plan_many_r2r), P##_init_threads,    \
+            P##_plan_with_nthreads, P##_set_timelimit                                              \
+    }
+
+static const struct api ours[] = {[SINGLE] = OUR_API(fftwf), [DOUBLE] = OUR_API(fftw)};
+
 static bool bind_api(void *library, const char *prefix, struct api *api, struct error *error)
 {
     return library_bind(library, prefix, "plan_many_dft", &api->plan_c2c, error) &&
@@ -40,23 +62,31 @@ static bool bind_api(void *library, const char *prefix, struct api *api, struct 
            library_bind(library, prefix, "destroy_plan", &api->destroy_plan, error);
 }
 
+static bool start_planner(const struct api *api, struct error *error)
+{
+    if (!api->init_threads())
+        return clf_fail(error, "init_threads failed");
+    api->set_timelimit(PLANNING_SECONDS);
+    return true;
+}
+
+static bool start_ours(struct error *error)
+{
+    return start_planner(&ours[SINGLE], error) && start_planner(&ours[DOUBLE], error);
+}
+
 /* The threads library brings in the main one. */
 static bool start_fftw_in(enum precision precision, const char *name, struct error *error)
 {
     const char *prefix = prefixes[precision];
     struct api *api = &fftw[precision];
-    int (*init_threads)(void) = NULL;
-    void (*set_timelimit)(double seconds) = NULL;
     void *library = library_open((const char *const[]){name, NULL}, error);
-    if (!library || !bind_api(library, prefix, api, error) ||
-        !library_bind(library, prefix, "plan_with_nthreads", &api->plan_with_nthreads, error) ||
-        !library_bind(library, prefix, "init_threads", &init_threads, error) ||
-        !library_bind(library, prefix, "set_timelimit", &set_timelimit, error))
-        return false;
-    if (!init_threads())
-        return clf_fail(error, "%sinit_threads failed", prefix);
-    set_timelimit(PLANNING_SECONDS);
-    return true;
+    return library && bind_api(library, prefix, api, error) &&
+           library_bind(library, prefix, "plan_many_r2r", &api->plan_r2r, error) &&
+           library_bind(library, prefix, "init_threads", &api->init_threads, error) &&
+           library_bind(library, prefix, "plan_with_nthreads", &api->plan_with_nthreads, error) &&
+           library_bind(library, prefix, "set_timelimit", &api->set_timelimit, error) &&
+           start_planner(api, error);
 }
 
 static bool start_fftw(struct error *error)
@@ -82,7 +112,7 @@ static bool fits_int(const struct job *job)
 
 static bool cufftw_supports(const struct job *job)
 {
-    return job->rank <= CUFFT_MAX_RANK && fits_int(job);
+    return job->kind != JOB_DCT2 && job->rank <= CUFFT_MAX_RANK && fits_int(job);
 }
 
 static bool plan_many(const struct api *api, unsigned flags, struct task *task, struct error *error)
@@ -93,14 +123,20 @@ static bool plan_many(const struct api *api, unsigned flags, struct task *task, 
     const int in_distance = (int)job_elements(job, INPUT);
     const int out_distance = (int)job_elements(job, OUTPUT);
     int n[JOB_MAX_RANK];
-    for (int i = 0; i < job->rank; i++)
+    fftw_r2r_kind kinds[JOB_MAX_RANK];
+    for (int i = 0; i < job->rank; i++) {
         n[i] = (int)job->n[i];
+        kinds[i] = FFTW_REDFT10;
+    }
 
     struct state *state = task->state;
     state->api = api;
     if (job->kind == JOB_C2C) {
         state->plan = api->plan_c2c(job->rank, n, (int)job->batch, in, NULL, 1, in_distance, out,
                                     NULL, 1, out_distance, job_sign(job), flags);
+    } else if (job->kind == JOB_DCT2) {
+        state->plan = api->plan_r2r(job->rank, n, (int)job->batch, in, NULL, 1, in_distance, out,
+                                    NULL, 1, out_distance, kinds, flags);
     } else {
         plan_real *plan = job->kind == JOB_R2C ? api->plan_r2c : api->plan_c2r;
         state->plan = plan(job->rank, n, (int)job->batch, in, NULL, 1, in_distance, out, NULL, 1,
@@ -109,11 +145,20 @@ static bool plan_many(const struct api *api, unsigned flags, struct task *task, 
     return state->plan || clf_fail(error, "the planner returned NULL");
 }
 
+static bool plan_threaded(const struct api *api, struct task *task, struct error *error)
+{
+    api->plan_with_nthreads(task->cpu_threads);
+    return plan_many(api, task->estimate ? FFTW_ESTIMATE : FFTW_MEASURE, task, error);
+}
+
+static bool plan_ours(struct task *task, struct error *error)
+{
+    return plan_threaded(&ours[task->job->precision], task, error);
+}
+
 static bool plan_fftw(struct task *task, struct error *error)
 {
-    const struct api *api = &fftw[task->job->precision];
-    api->plan_with_nthreads(task->cpu_threads);
-    return plan_many(api, MEASURE_IN_FFTW, task, error);
+    return plan_threaded(&fftw[task->job->precision], task, error);
 }
 
 static bool plan_cufftw(struct task *task, struct error *error)
@@ -134,6 +179,20 @@ static void destroy(struct task *task)
     const struct state *state = task->state;
     state->api->destroy_plan(state->plan);
 }
+
+const struct contender routed_on_host = {
+    .name = "clfftw",
+    .mode = HOST_TO_HOST,
+    .storage = &host_storage,
+    .state_bytes = sizeof(struct state),
+    .is_ours = true,
+    .c2r_destroys_input = true,
+    .start = start_ours,
+    .supports = fits_int,
+    .plan = plan_ours,
+    .execute = execute,
+    .destroy = destroy,
+};
 
 const struct contender fftw_on_host = {
     .name = "fftw",

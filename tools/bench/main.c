@@ -2,6 +2,7 @@
 #include "opencl.h"
 #include "options.h"
 #include "race.h"
+#include "routing.h"
 
 #include <err.h>
 #include <stdlib.h>
@@ -50,10 +51,13 @@ static bool run(struct options *options)
 int main(int argc, char **argv)
 {
     struct options options = options_parse(argc, argv);
+    setenv("CLFFTW_ROUTE", options.routing ? "auto" : "device", 1);
     bool ok = true;
     if (options.list_only)
         for (int i = 0; i < options.list.count; i++)
             puts(job_name(&options.list.jobs[i]).text);
+    else if (options.routing)
+        ok = routing_compare(&options.list, options.settings, options.csv);
     else
         ok = run(&options);
     free(options.list.jobs);

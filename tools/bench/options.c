@@ -24,16 +24,19 @@ static const char help[] =
     "\n"
     "A PROBLEM is PRECISION KIND SIZE [BATCH], as in: clfftw-bench f c2c 512x512 1\n"
     "  PRECISION  f or d\n"
-    "  KIND       c2c, r2c, c2r or dct2 (which is not supported yet)\n"
+    "  KIND       c2c, r2c, c2r or dct2\n"
     "  SIZE       row-major lengths, such as 1000, 2^20 or 1080x1920\n"
     "\n"
     "  -s, --suite            add the built-in suite\n"
     "  -f, --file=FILE        add the problems in FILE; - is standard input\n"
+    "  -r, --routing          time CLFFTW_ROUTE=auto beside FFTW, with 1 thread and\n"
+    "                         with all (default problems: 2^4 to 2^24)\n"
     "  -m, --mode=MODE        device, host or both (the default)\n"
     "  -c, --contenders=LIST  some of clfftw,copy,cufft,vkfft,fftw,cufftw\n"
     "                         (default: all that are found)\n"
     "  -t, --time=SECONDS     time spent on each measurement (default 0.1)\n"
     "  -j, --threads=N        FFTW's threads (default: all cores)\n"
+    "  -e, --estimate         plan with FFTW_ESTIMATE, not FFTW_MEASURE\n"
     "      --csv              print CSV instead of tables\n"
     "  -l, --list             print the problems and run nothing\n"
     "  -q, --quiet            show no progress\n"
@@ -49,7 +52,8 @@ static const struct option long_options[] = {
     {"time", required_argument, NULL, 't'}, {"threads", required_argument, NULL, 'j'},
     {"csv", no_argument, NULL, 'C'},        {"list", no_argument, NULL, 'l'},
     {"quiet", no_argument, NULL, 'q'},      {"help", no_argument, NULL, 'h'},
-    {"version", no_argument, NULL, 'V'},    {NULL, 0, NULL, 0},
+    {"version", no_argument, NULL, 'V'},    {"routing", no_argument, NULL, 'r'},
+    {"estimate", no_argument, NULL, 'e'},   {NULL, 0, NULL, 0},
 };
 
 struct selection {
@@ -122,6 +126,12 @@ static void apply(int option, struct options *options, struct selection *selecti
     case 'j':
         options->settings.cpu_threads = parse_threads(optarg);
         break;
+    case 'r':
+        options->routing = true;
+        break;
+    case 'e':
+        options->settings.estimate = true;
+        break;
     case 'C':
         options->csv = true;
         break;
@@ -173,14 +183,25 @@ static void line_up(struct options *options, const struct selection *selection)
         errx(EXIT_USAGE, "--contenders names nothing that runs in this mode");
 }
 
+static void prepare_routing(struct options *options, const struct selection *selection)
+{
+    struct error error;
+    if (options->contenders_named || selection->skips_mode[HOST_TO_HOST])
+        errx(EXIT_USAGE, "--routing always times clfftw and fftw, host to host");
+    if (options->list.count == 0 && !parse_routing_suite(&options->list, &error))
+        errx(EXIT_FAILURE, "%s", error.text);
+}
+
 struct options options_parse(int argc, char **argv)
 {
     struct options options = {.settings = {.seconds = 0.1, .cpu_threads = parallel_cores()}};
     struct selection selection = {0};
     int option = 0;
-    while ((option = getopt_long(argc, argv, "sf:m:c:t:j:lqhV", long_options, NULL)) != -1)
+    while ((option = getopt_long(argc, argv, "sf:rm:c:t:j:elqhV", long_options, NULL)) != -1)
         apply(option, &options, &selection);
     parse_operands(&options.list, argc - optind, argv + optind);
+    if (options.routing)
+        prepare_routing(&options, &selection);
     if (options.list.count == 0)
         errx(EXIT_USAGE, "nothing to time; give a problem such as 'f c2c 512x512 1', or --suite");
     line_up(&options, &selection);

@@ -12,7 +12,7 @@ struct options {
     struct lineup lineups[MODE_COUNT]; /* wanted, but not yet started */
     bool contenders_named;
     struct settings settings;
-    bool csv, list_only;
+    bool routing, csv, list_only;
 };
 
 /* Exits on --help, on --version and on an error. */

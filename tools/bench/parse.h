@@ -19,4 +19,7 @@ bool parse_file(struct job_list *list, const char *path, struct error *error);
 /* Appends the built-in suite. */
 bool parse_suite(struct job_list *list, struct error *error);
 
+/* Appends the problems of --routing. */
+bool parse_routing_suite(struct job_list *list, struct error *error);
+
 #endif

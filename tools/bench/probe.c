@@ -1,21 +1,12 @@
-/* The chirp c(k) = exp(i pi k (k + n mod 2) / n) has period n and a known transform. So if y is
- * the DFT of x with sign t, then for any shift s
- *
- *     sum c(s + k) y[k]  =  c(s) G conj(sum c(s + t j) conj x[j]),    G = sum c(k),
- *
- * and over several axes the chirps multiply. Every weight on both sides has magnitude 1: an error
- * in any one output, or from any one input, shows at its full size. */
+/* Sums both sides of a transform under the weights of weights.h, and compares the sums. */
 #include "probe.h"
 
 #include "noise.h"
 #include "parallel.h"
+#include "weights.h"
 
-#include <complex.h>
 #include <math.h>
 #include <stdlib.h>
-
-/* A chirp repeats values, so one shift alone would miss some swapped pairs. */
-enum { SHIFTS = 2 };
 
 /* Elements summed in one loop, in one thread's unit of work, and at least by one thread. */
 enum { RUN = 256, BLOCK = 16 * RUN, GRAIN = 16 * BLOCK };
@@ -26,15 +17,9 @@ struct sums {
 
 struct probe {
     struct job job;
-    double complex *chirps[JOB_MAX_RANK];
-    int64_t shifts[SHIFTS][JOB_MAX_RANK];
+    struct weights axes[JOB_MAX_RANK];
     struct sums *expected; /* by transform */
     struct sums *blocks;   /* working space */
-};
-
-struct chirp_table {
-    double complex *values;
-    int64_t n;
 };
 
 struct projection {
@@ -49,68 +34,27 @@ struct run {
     const double complex *values;
 };
 
-static void fill_chirp(const void *context, int64_t begin, int64_t end)
+/* The sum of a run's values, each times the weights at `sign` times its indices. */
+static double complex weigh(const struct projection *projection, int shift, int sign,
+                            struct run run)
 {
-    const struct chirp_table *table = context;
-    const int64_t n = table->n;
-    for (int64_t k = begin; k < end; k++) {
-        const int64_t phase = (k * (k + n % 2) + n) % (n + n) - n;
-        table->values[k] = cexp(I * (M_PI * (double)phase / (double)n));
-    }
-}
-
-/* G, a quadratic Gauss sum. */
-static double complex chirp_sum(int64_t n)
-{
-    return sqrt((double)n) * cexp(I * (M_PI / 4 * (double)(n - n % 2) / (double)n));
-}
-
-static bool coprime(int64_t a, int64_t b)
-{
-    while (b != 0) {
-        const int64_t rest = a % b;
-        a = b;
-        b = rest;
-    }
-    return a == 1;
-}
-
-static bool prepare_axis(struct probe *probe, int axis, uint64_t seed)
-{
-    const int64_t n = probe->job.n[axis];
-    const struct chirp_table table = {malloc((size_t)n * sizeof *table.values), n};
-    probe->chirps[axis] = table.values;
-    if (!table.values)
-        return false;
-    parallel_for(n, BLOCK, fill_chirp, &table);
-
-    /* With a gap coprime to n, no two places on an axis weigh the same under both shifts. */
-    int64_t gap = n / 3;
-    while (!coprime(gap, n))
-        gap++;
-    const int64_t first = (int64_t)(noise_bits(~seed, axis) % (uint64_t)n);
-    for (int shift = 0; shift < SHIFTS; shift++)
-        probe->shifts[shift][axis] = (first + shift * gap) % n;
-    return true;
-}
-
-/* The sum of a run's values, each times the chirps at shift + step * its indices. */
-static double complex weigh(const struct probe *probe, int shift, int step, struct run run)
-{
+    const struct probe *probe = projection->probe;
     int axis = probe->job.rank - 1;
-    const double complex *chirp = probe->chirps[axis];
+    struct weighting weighting = probe->axes[axis].by_side[projection->side][shift];
+    const int step = sign * weighting.step;
     int64_t n = probe->job.n[axis];
-    int64_t k = (probe->shifts[shift][axis] + step * run.column + n) % n;
+    int64_t k = (weighting.start + step * run.column + n) % n;
     double complex sum = 0;
     for (int64_t i = 0; i < run.count; i++) {
-        sum += chirp[k] * run.values[i];
+        sum += weighting.table[k] * run.values[i];
         k += step;
         if (k < 0 || k == n)
             k -= step * n;
     }
     while (--axis >= 0) {
         n = probe->job.n[axis];
-        sum *= probe->chirps[axis][(probe->shifts[shift][axis] + step * (run.row % n) + n) % n];
+        weighting = probe->axes[axis].by_side[projection->side][shift];
+        sum *= weighting.table[(weighting.start + step * (run.row % n) + n) % n];
         run.row /= n;
     }
     return sum;
@@ -141,7 +85,6 @@ static void add_run(const struct projection *projection, int64_t first, int64_t 
     const enum side side = projection->side;
     const int width = job_width(&probe->job, side);
     const int64_t length = job_row_length(&probe->job, side);
-    const int step = side == INPUT ? job_sign(&probe->job) : 1;
     double complex values[RUN];
     const struct run run = {first / length, first % length, count, values};
 
@@ -151,7 +94,7 @@ static void add_run(const struct projection *projection, int64_t first, int64_t 
         values[i] = real + (side == INPUT ? -imag : imag) * I;
     }
     for (int shift = 0; shift < SHIFTS; shift++)
-        sums->by_shift[shift] += weigh(probe, shift, step, run);
+        sums->by_shift[shift] += weigh(projection, shift, 1, run);
     if (!job_is_halved(&probe->job, side))
         return;
 
@@ -159,7 +102,7 @@ static void add_run(const struct projection *projection, int64_t first, int64_t 
         values[i] = conj(values[i]);
     const struct run mirrored = mirrored_part(run, probe->job.n[probe->job.rank - 1]);
     for (int shift = 0; shift < SHIFTS; shift++)
-        sums->by_shift[shift] += weigh(probe, shift, -step, mirrored);
+        sums->by_shift[shift] += weigh(projection, shift, -1, mirrored);
 }
 
 static int64_t blocks_per_transform(const struct job *job)
@@ -219,7 +162,7 @@ static void predict(struct probe *probe, const void *input)
     for (int shift = 0; shift < SHIFTS; shift++) {
         double complex factor = 1;
         for (int axis = 0; axis < job->rank; axis++)
-            factor *= probe->chirps[axis][probe->shifts[shift][axis]] * chirp_sum(job->n[axis]);
+            factor *= probe->axes[axis].factors[shift];
         for (int64_t i = 0; i < job->batch; i++)
             probe->expected[i].by_shift[shift] = factor * conj(total(probe, i, shift));
     }
@@ -235,7 +178,7 @@ struct probe *probe_create(const struct job *job, uint64_t seed, const void *inp
     probe->blocks = calloc((size_t)(job->batch * blocks_per_transform(job)), sizeof(struct sums));
     bool ok = probe->expected && probe->blocks;
     for (int axis = 0; ok && axis < job->rank; axis++)
-        ok = prepare_axis(probe, axis, seed);
+        ok = weights_create(&probe->axes[axis], job, axis, seed);
     if (!ok) {
         probe_destroy(probe);
         return NULL;
@@ -247,7 +190,10 @@ struct probe *probe_create(const struct job *job, uint64_t seed, const void *inp
 double probe_error(struct probe *probe, const void *output)
 {
     const struct job *job = &probe->job;
-    const double norm = (double)job_points(job) * sqrt(job_width(job, INPUT) * NOISE_VARIANCE);
+    /* On each axis, a DCT's gain and its weights are both larger by the square root of 2. */
+    const double gain = job->kind == JOB_DCT2 ? ldexp(1, job->rank) : 1;
+    const double norm =
+        gain * (double)job_points(job) * sqrt(job_width(job, INPUT) * NOISE_VARIANCE);
     double worst = 0;
     project(probe, OUTPUT, output);
     for (int64_t i = 0; i < job->batch; i++) {
@@ -270,7 +216,7 @@ void probe_destroy(struct probe *probe)
     if (!probe)
         return;
     for (int axis = 0; axis < probe->job.rank; axis++)
-        free(probe->chirps[axis]);
+        free(probe->axes[axis].tables);
     free(probe->expected);
     free(probe->blocks);
     free(probe);

@@ -19,25 +19,16 @@ static void show_progress(const struct job_list *list, int index, const struct c
             isatty(STDERR_FILENO) ? "" : "\n");
 }
 
-static void mark_all(const struct lineup *lineup, enum verdict ours, struct result results[])
-{
-    for (int i = 0; i < lineup->count; i++)
-        results[i] = (struct result){.verdict = lineup->contenders[i]->is_ours ? ours : SKIPPED};
-}
-
 static bool run_job(const struct lineup *lineup, const struct job_list *list, int index,
                     const struct settings *settings, struct result results[])
 {
     const struct job *job = &list->jobs[index];
-    if (job->kind == JOB_DCT2) {
-        mark_all(lineup, UNSUPPORTED, results);
-        return true;
-    }
     struct error error;
     struct probe *probe = trial_prepare(job, &error);
     if (!probe) {
         warnx("%s: %s", job_name(job).text, error.text);
-        mark_all(lineup, SKIPPED, results);
+        for (int i = 0; i < lineup->count; i++)
+            results[i] = (struct result){.verdict = SKIPPED};
         return false;
     }
     bool ok = true;

@@ -1,6 +1,10 @@
 /* The built-in suite. Most problems are about 256 MiB, which no cache on a device holds. */
 #include "parse.h"
 
+#include <stdio.h>
+
+enum { ROUTING_LEAST_POWER = 4, ROUTING_GREATEST_POWER = 24 };
+
 static const char *const suite[] = {
     /* Powers of two, from one pass to three. */
     "f c2c 256 131072",
@@ -39,5 +43,17 @@ bool parse_suite(struct job_list *list, struct error *error)
     for (size_t i = 0; i < sizeof suite / sizeof *suite; i++)
         if (!parse_line(list, suite[i], error))
             return false;
+    return true;
+}
+
+bool parse_routing_suite(struct job_list *list, struct error *error)
+{
+    for (const char *precision = "fd"; *precision; precision++)
+        for (int power = ROUTING_LEAST_POWER; power <= ROUTING_GREATEST_POWER; power++) {
+            char line[32];
+            snprintf(line, sizeof line, "%c c2c 2^%d", *precision, power);
+            if (!parse_line(list, line, error))
+                return false;
+        }
     return true;
 }

@@ -6,10 +6,13 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { MIN_SAMPLES = 3, MAX_SAMPLES = 10000, MIN_QUEUED = 4, MAX_QUEUED = 200 };
+enum { MIN_SAMPLES = 3, MIN_TURNS = 7, MAX_SAMPLES = 10000, MIN_QUEUED = 4, MAX_QUEUED = 200 };
 
 /* Long enough that the one wait at its end is lost in a sample. */
 static const double SAMPLE_SECONDS = 0.005;
+
+/* Long enough to hide the clock, and short enough that most turns see no interrupt. */
+static const double TURN_SECONDS = 0.0002;
 
 struct trial {
     const struct contender *contender;
@@ -108,44 +111,110 @@ static bool measure(struct trial *trial, double budget)
     return true;
 }
 
-static enum verdict plan_and_time(struct trial *trial, double budget)
+static bool plan(struct trial *trial)
 {
-    const struct contender *contender = trial->contender;
     const double start = now_seconds();
-    if (!contender->plan(&trial->task, trial->error))
-        return FAILED;
+    if (!trial->contender->plan(&trial->task, trial->error))
+        return false;
     trial->result->plan_seconds = now_seconds() - start;
+    return true;
+}
 
-    enum verdict verdict = FAILED;
-    if (warm_up(trial) && measure(trial, budget))
-        verdict = judge(trial);
-    contender->storage->finish(&(struct error){0}); /* a failure may leave work queued */
-    if (contender->destroy)
-        contender->destroy(&trial->task);
-    return verdict;
+/* Plans. If that fails, the result says why and there is nothing to close. */
+static bool open_trial(struct trial *trial, const struct contender *contender,
+                       const struct job *job, const struct settings *settings)
+{
+    struct storage *storage = contender->storage;
+    *trial->result = (struct result){.verdict = FAILED, .relative_error = nan("")};
+    trial->error = &trial->result->cause;
+    trial->contender = contender;
+    if (contender->supports && !contender->supports(job)) {
+        trial->result->verdict = UNSUPPORTED;
+        clf_fail(trial->error, "the problem is not supported");
+        return false;
+    }
+    if (!storage_reserve(storage, job, trial->error))
+        return false;
+    trial->task = (struct task){.job = job,
+                                .arrays = {storage->arrays[INPUT], storage->arrays[OUTPUT]},
+                                .cpu_threads = settings->cpu_threads,
+                                .estimate = settings->estimate,
+                                .state = calloc(1, contender->state_bytes)};
+    if (!trial->task.state)
+        return clf_fail(trial->error, "out of host memory");
+    if (plan(trial))
+        return true;
+    free(trial->task.state);
+    return false;
+}
+
+static void close_trial(struct trial *trial)
+{
+    trial->contender->storage->finish(&(struct error){0}); /* a failure may leave work queued */
+    if (trial->contender->destroy)
+        trial->contender->destroy(&trial->task);
+    free(trial->task.state);
 }
 
 struct result trial_run(const struct contender *contender, const struct job *job,
                         struct probe *probe, const struct settings *settings)
 {
-    if (contender->supports && !contender->supports(job))
-        return (struct result){.verdict = UNSUPPORTED};
-    struct result result = {.verdict = FAILED, .relative_error = nan("")};
-    struct storage *storage = contender->storage;
-    if (!storage_reserve(storage, job, &result.cause))
+    struct result result;
+    struct trial trial = {.probe = probe, .result = &result};
+    if (!open_trial(&trial, contender, job, settings))
         return result;
-    struct trial trial = {.contender = contender,
-                          .probe = probe,
-                          .task = {.job = job,
-                                   .arrays = {storage->arrays[INPUT], storage->arrays[OUTPUT]},
-                                   .cpu_threads = settings->cpu_threads,
-                                   .state = calloc(1, contender->state_bytes)},
-                          .result = &result,
-                          .error = &result.cause};
-    if (trial.task.state)
-        result.verdict = plan_and_time(&trial, settings->seconds);
-    else
-        clf_fail(&result.cause, "out of host memory");
-    free(trial.task.state);
+    if (warm_up(&trial) && measure(&trial, settings->seconds))
+        result.verdict = judge(&trial);
+    close_trial(&trial);
     return result;
+}
+
+static bool check_once(struct trial *trial)
+{
+    trial->result->verdict = warm_up(trial) && execute_once(trial) ? judge(trial) : FAILED;
+    return trial->result->verdict == RIGHT;
+}
+
+static bool sample_or_fail(struct trial *trial, int count, double *seconds)
+{
+    if (!sample(trial, count, seconds))
+        trial->result->verdict = FAILED;
+    return trial->result->verdict != FAILED;
+}
+
+static void measure_in_turn(struct trial trials[2], double budget)
+{
+    double samples[2][MAX_SAMPLES];
+    int repeats = 1;
+    while (sample_or_fail(&trials[1], repeats, samples[1]) &&
+           samples[1][0] * repeats < TURN_SECONDS)
+        repeats *= 2;
+
+    const double deadline = now_seconds() + 2 * budget;
+    int count = 0;
+    for (; count < MIN_TURNS || (count < MAX_SAMPLES && now_seconds() < deadline); count++)
+        for (int i = 0; i < 2; i++) {
+            const int turn = (count + i) % 2; /* neither is always first */
+            if (!sample_or_fail(&trials[turn], repeats, &samples[turn][count]))
+                return;
+        }
+    for (int i = 0; i < 2; i++)
+        trials[i].result->seconds = median(samples[i], count);
+}
+
+void trial_run_pair(const struct contender *const pair[2], const struct job *job,
+                    struct probe *probe, const struct settings *settings, struct result results[2])
+{
+    struct trial trials[2] = {{.probe = probe, .result = &results[0]},
+                              {.probe = probe, .result = &results[1]}};
+    results[1].verdict = SKIPPED;
+    int opened = 0, right = 0;
+    while (opened < 2 && open_trial(&trials[opened], pair[opened], job, settings))
+        opened++;
+    for (int i = 0; i < opened; i++)
+        right += check_once(&trials[i]);
+    if (right == 2)
+        measure_in_turn(trials, settings->seconds);
+    for (int i = 0; i < opened; i++)
+        close_trial(&trials[i]);
 }

@@ -10,13 +10,14 @@ enum verdict { RIGHT, WRONG, FAILED, UNSUPPORTED, SKIPPED };
 struct settings {
     double seconds; /* to spend timing each contender on each job */
     int cpu_threads;
-    bool quiet; /* no progress */
+    bool estimate; /* plan with FFTW_ESTIMATE, not FFTW_MEASURE */
+    bool quiet;    /* no progress */
 };
 
 struct result {
     enum verdict verdict;
     double seconds, plan_seconds, relative_error; /* if right */
-    struct error cause;                           /* if wrong or failed */
+    struct error cause;                           /* if wrong, failed or unsupported */
 };
 
 /* Makes a job's input in the reference storage, and the probe that checks its outputs. */
@@ -25,5 +26,10 @@ struct probe *trial_prepare(const struct job *job, struct error *error);
 /* Runs on the input that was prepared last. */
 struct result trial_run(const struct contender *contender, const struct job *job,
                         struct probe *probe, const struct settings *settings);
+
+/* The same for two contenders that share the host's storage. Their samples alternate, so that a
+ * busy machine slows both alike, and each is long enough to resolve nanoseconds an execute. */
+void trial_run_pair(const struct contender *const pair[2], const struct job *job,
+                    struct probe *probe, const struct settings *settings, struct result results[2]);
 
 #endif
