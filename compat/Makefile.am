@@ -1,8 +1,11 @@
+SUBDIRS = fortran .
+
 lib_LTLIBRARIES = libclfftw.la
 # nodelete: the library's threads and device outlive the dlclose of a plugin that loaded it.
-libclfftw_la_LDFLAGS = -version-info 0:0:0 -no-undefined -export-symbols-regex '^fftwf?_' \
-	-Wl,-z,nodelete
-libclfftw_la_LIBADD = libapi.la
+# Bsymbolic-functions: the Fortran subroutines call our C functions, even where FFTW's come first.
+libclfftw_la_LDFLAGS = -version-info 0:0:0 -no-undefined -export-symbols-regex '^(fftwf?|[ds]fftw)_' \
+	-Wl,-z,nodelete -Wl,-Bsymbolic-functions
+libclfftw_la_LIBADD = libapi.la fortran/libfortran.la
 libclfftw_la_SOURCES =
 
 # The C API, apart so that clfftw-bench can hold it however the library is configured.

@@ -1,5 +1,5 @@
 if CAN_TEST
-SUBDIRS = engine host oracle .
+SUBDIRS = engine host oracle fortran .
 TESTS = installed
 else
 check-local:

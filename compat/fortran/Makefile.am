@@ -1,0 +1,13 @@
+noinst_LTLIBRARIES = libfortran.la
+libfortran_la_SOURCES = \
+	lists.c lists.h \
+	subroutines.h subroutines_double.c subroutines_float.c
+
+clfftwincludedir = $(includedir)/clfftw
+nodist_clfftwinclude_HEADERS = fftw3.f fftw3.f03
+CLEANFILES = $(nodist_clfftwinclude_HEADERS)
+EXTRA_DIST = write-include
+
+c_header = $(top_srcdir)/include/clfftw/fftw3.h
+fftw3.f fftw3.f03: $(srcdir)/write-include $(c_header)
+	$(AM_V_GEN)$(SHELL) $(srcdir)/write-include $@ $(c_header) >$@.tmp && mv $@.tmp $@
