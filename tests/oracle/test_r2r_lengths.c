@@ -5,11 +5,12 @@
 
 #include <math.h>
 
-/* Types I and IV have cheap reductions whose error grows with the length. The other three show
- * that each family's pre- and post-processing survives being split over passes. */
+/* Types I and IV have cheap reductions whose error grows with the length. The others show
+ * that each kind's pre- and post-processing survives being split over passes. */
 static const char *const long_samples[] = {
     "f dct1 131073 - in", "d dst1 59048 - out", "f dct4 131072 - out", "d dst4 59049 - in",
     "f dst1 65536 - out", "d dct2 131072 - in", "f dst3 59049 - out",  "f r2hc 131072 - out",
+    "d hc2r 59049 - in",  "f dht 65537 - out",  "d dct3 65537 - out",  "f dst2 131072 - out",
 };
 
 static const int notable[] = {
