@@ -14,6 +14,7 @@ libapi_la_LIBADD = ../lib/host/libhost.la ../lib/libengine.la $(DL_LIBS)
 libapi_la_SOURCES = \
 	allocate.c allocate.h \
 	api_plan.c api_plan.h \
+	axes.c axes.h \
 	call.h \
 	delegate.c delegate.h \
 	delegate_plan.c delegate_plan.h \

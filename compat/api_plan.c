@@ -64,6 +64,7 @@ void clf_api_plan_destroy(void *handle, enum precision precision)
     if (plan && --plan->references == 0) {
         clf_delegate_plan_destroy(plan->on_fftw, plan->problem.precision);
         clf_device_plan_destroy(plan->on_device);
+        clf_axes_free(&plan->axes);
         free(plan);
     } else if (!plan && handle) {
         clf_delegate_plan_destroy(clf_api_plan_on_fftw(handle, precision, "destroy"), precision);

@@ -3,7 +3,6 @@
 #ifndef CLFFTW_COMPAT_API_PLAN_H
 #define CLFFTW_COMPAT_API_PLAN_H
 
-#include "call.h"
 #include "delegate_plan.h"
 #include "device_plan.h"
 #include "placement.h"
@@ -20,7 +19,8 @@ struct api_plan {
     struct device_plan *on_device;
     struct tally_row *tally; /* NULL unless a report is wanted */
     _Atomic size_t references;
-    struct call call; /* as given to the planner */
+    struct call call; /* this and the axes are as given to the planner */
+    struct axes axes;
     struct footprint footprint;
     struct problem problem;
 };

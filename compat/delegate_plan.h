@@ -2,7 +2,7 @@
 #ifndef CLFFTW_COMPAT_DELEGATE_PLAN_H
 #define CLFFTW_COMPAT_DELEGATE_PLAN_H
 
-#include "call.h"
+#include "axes.h"
 #include "fftw_library.h"
 
 struct delegate_plan {
@@ -10,9 +10,9 @@ struct delegate_plan {
     void *handle; /* FFTW's own plan, or NULL for none */
 };
 
-/* Loads FFTW and has it plan the problem, which overwrites the arrays if it measures. */
-bool clf_delegate_plan_create(struct delegate_plan *plan, const struct problem *problem,
-                              void *const arrays[ARRAY_COUNT], unsigned flags, struct error *error);
+/* Loads FFTW and has it plan a transform, which overwrites the arrays if it measures. */
+bool clf_delegate_plan_create(struct delegate_plan *plan, const struct axes *axes,
+                              const struct call *call, unsigned flags, struct error *error);
 
 void clf_delegate_plan_execute_on(struct delegate_plan plan, const struct call *call);
 

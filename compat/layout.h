@@ -1,10 +1,8 @@
-/* Turns each of FFTW's three ways to describe a layout into a problem, all but its placement. */
+/* Turns each of FFTW's three ways to describe a layout into one. */
 #ifndef CLFFTW_COMPAT_LAYOUT_H
 #define CLFFTW_COMPAT_LAYOUT_H
 
-#include "call.h"
-
-#include <clfftw/fftw3.h>
+#include "axes.h"
 
 /* One side of the advanced interface. */
 struct embedding {
@@ -31,8 +29,9 @@ struct layout {
     const fftw_r2r_kind *kinds; /* by dim, for an r2r transform */
 };
 
-bool clf_layout_to_problem(const struct layout *layout, const struct call *call,
-                           struct problem *problem, struct error *error);
+/* Free the axes either way. */
+bool clf_layout_to_axes(const struct layout *layout, const struct call *call, struct axes *axes,
+                        struct error *error);
 
 static inline struct layout many_layout(int rank, const int *n, int howmany, struct embedding in,
                                         struct embedding out)

@@ -11,7 +11,8 @@
 static bool describe(struct api_plan *plan, const struct layout *layout)
 {
     struct error error;
-    if (!clf_layout_to_problem(layout, &plan->call, &plan->problem, &error)) {
+    if (!clf_layout_to_axes(layout, &plan->call, &plan->axes, &error) ||
+        !clf_axes_to_problem(&plan->axes, &plan->call, &plan->problem, &error)) {
         clf_complain("plan", NULL, error.text);
         return false;
     }
@@ -23,13 +24,13 @@ static bool describe(struct api_plan *plan, const struct layout *layout)
 /* `flags` hold FFTW_WISDOM_ONLY. An FFTW that is not loaded has no wisdom. */
 static bool fftw_has_wisdom(const struct api_plan *plan, unsigned flags)
 {
-    const struct problem *problem = &plan->problem;
+    const enum precision precision = plan->call.precision;
     struct delegate_plan trial;
     struct error ignored;
-    if (!clf_delegate(problem->precision, IF_LOADED, &ignored) ||
-        !clf_delegate_plan_create(&trial, problem, plan->call.arrays, flags, &ignored))
+    if (!clf_delegate(precision, IF_LOADED, &ignored) ||
+        !clf_delegate_plan_create(&trial, &plan->axes, &plan->call, flags, &ignored))
         return false;
-    clf_delegate_plan_destroy(trial, problem->precision);
+    clf_delegate_plan_destroy(trial, precision);
     return true;
 }
 
@@ -42,8 +43,7 @@ static bool plan_on_fftw(struct api_plan *plan, unsigned flags, struct error *er
                                  : !clf_lacks_array(&plan->footprint, plan->call.arrays);
     if (!can_proceed)
         flags = (flags & ~(FFTW_WISDOM_ONLY | FFTW_PATIENT | FFTW_EXHAUSTIVE)) | FFTW_ESTIMATE;
-    return clf_delegate_plan_create(&plan->on_fftw, &plan->problem, plan->call.arrays, flags,
-                                    error);
+    return clf_delegate_plan_create(&plan->on_fftw, &plan->axes, &plan->call, flags, error);
 }
 
 static bool plan_on_device(struct api_plan *plan, unsigned flags, struct error *error)
@@ -113,7 +113,7 @@ static void *make_foreign_plan(const struct api_plan *request, unsigned flags)
 {
     struct delegate_plan plan;
     struct error ignored;
-    clf_delegate_plan_create(&plan, &request->problem, request->call.arrays, flags, &ignored);
+    clf_delegate_plan_create(&plan, &request->axes, &request->call, flags, &ignored);
     return plan.handle;
 }
 
@@ -132,7 +132,7 @@ void *clf_make_plan(struct layout layout, struct call call, unsigned flags, cons
         else if (prepare(plan, flags))
             return plan;
     }
-    free(plan);
+    clf_api_plan_destroy(plan, call.precision);
     return handle;
 }
 
