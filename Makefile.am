@@ -1,5 +1,5 @@
 ACLOCAL_AMFLAGS = -I m4
-SUBDIRS = lib compat tests examples tools
+SUBDIRS = lib compat examples tools tests
 
 clfftwincludedir = $(includedir)/clfftw
 clfftwinclude_HEADERS = include/clfftw/fftw3.h

@@ -26,6 +26,6 @@ AC_SUBST([AM_CFLAGS], ['-std=c11 -pthread -Wall -Wextra'])
 
 AC_CONFIG_FILES([Makefile clfftw.pc lib/Makefile lib/host/Makefile compat/Makefile tools/Makefile
                  examples/Makefile tests/Makefile tests/engine/Makefile tests/host/Makefile
-                 tests/oracle/Makefile])
+                 tests/compat/Makefile tests/oracle/Makefile])
 AC_CONFIG_FILES([compat/fortran/Makefile tests/fortran/Makefile])
 AC_OUTPUT

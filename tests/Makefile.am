@@ -1,5 +1,5 @@
 if CAN_TEST
-SUBDIRS = engine host oracle fortran .
+SUBDIRS = engine host compat oracle fortran .
 TESTS = installed
 else
 check-local:

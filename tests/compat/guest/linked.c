@@ -1,0 +1,6 @@
+#include "guest.h"
+
+int main(int count, char **arguments)
+{
+    return guest_main(count, arguments);
+}

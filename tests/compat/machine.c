@@ -1,0 +1,52 @@
+/* The linker's --wrap sends the library's calls here. A made-up device computes on the real one. */
+#include "machine.h"
+
+#include "host/host.h"
+#include "host/manager.h"
+
+#include <dlfcn.h>
+#include <string.h>
+
+struct machine machine;
+
+/* NOLINTBEGIN(bugprone-reserved-identifier) */
+void *__real_dlopen(const char *name, int flags);
+const struct description *__real_clf_host_description(struct error *error);
+struct host_plan *__real_clf_host_plan_create(const struct problem *problem, struct error *error);
+
+void *__wrap_dlopen(const char *name, int flags)
+{
+    const bool hidden = machine.hidden_libraries && strstr(name, machine.hidden_libraries);
+    return __real_dlopen(hidden ? "libclfftw-no-such-library.so" : name, flags);
+}
+
+static bool has_device(struct error *error)
+{
+    int chosen;
+    machine.opencl_was_used = true;
+    return machine.device != NO_DEVICE || clf_choose_device(NULL, 0, NULL, &chosen, error);
+}
+
+const struct description *__wrap_clf_host_description(struct error *error)
+{
+    static const struct description gpu = {"made-up GPU", "", DISCRETE_GPU, 132};
+    static const struct description core = {"made-up CPU", "", CPU_DEVICE, 1};
+    if (!has_device(error))
+        return NULL;
+    if (machine.device == REAL_DEVICE)
+        return __real_clf_host_description(error);
+    return machine.device == FAST_GPU ? &gpu : &core;
+}
+
+struct host_plan *__wrap_clf_host_plan_create(const struct problem *problem, struct error *error)
+{
+    if (!has_device(error) || (machine.device_is_full && !clf_fail(error, "the device is full")))
+        return NULL;
+    return __real_clf_host_plan_create(problem, error);
+}
+/* NOLINTEND(bugprone-reserved-identifier) */
+
+bool fftw_is_loaded(void)
+{
+    return __real_dlopen("libfftw3.so.3", RTLD_LAZY | RTLD_NOLOAD) != NULL;
+}

@@ -1,0 +1,90 @@
+#include "suites.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* Only stops a hang: kernels may have to be compiled on a busy machine. */
+enum { TIMEOUT_SECONDS = 300 };
+
+const char *const routes[] = {"auto", "device"};
+
+void set_route(const char *route)
+{
+    setenv("CLFFTW_ROUTE", route, 1);
+}
+
+const char *stderr_text(void)
+{
+    static char text[8192];
+    const ssize_t length = pread(STDERR_FILENO, text, sizeof text - 1, 0);
+    ck_assert_int_ge(length, 0);
+    text[length] = '\0';
+    return text;
+}
+
+void assert_contains(const char *text, const char *part)
+{
+    ck_assert_msg(strstr(text, part), "\"%.2000s\" lacks \"%s\"", text, part);
+}
+
+fftw_plan plan_length(int n, unsigned flags)
+{
+    _Alignas(64) static fftw_complex array[LARGE];
+    return fftw_plan_dft_1d(n, array, array, FFTW_FORWARD, flags);
+}
+
+bool computes(fftw_plan plan, int n)
+{
+    fftw_complex *array = fftw_alloc_complex((size_t)n);
+    memset(array, 0, (size_t)n * sizeof *array);
+    array[1][0] = 1;
+    fftw_execute_dft(plan, array, array);
+    bool right = true;
+    for (int k = 0; k < n; k++) {
+        const double angle = -2 * M_PI * k / n;
+        right &= hypot(array[k][0] - cos(angle), array[k][1] - sin(angle)) < 1e-14;
+    }
+    fftw_free(array);
+    return right;
+}
+
+bool is_on_device(fftw_plan plan)
+{
+    ck_assert_msg(plan, "planning failed: %s", stderr_text());
+    char *text = fftw_sprint_plan(plan);
+    const bool on_device = strncmp(text, "(clfftw ", 8) == 0;
+    free(text);
+    return on_device;
+}
+
+static void start_afresh(void)
+{
+    unsetenv("CLFFTW_ROUTE");
+    unsetenv("CLFFTW_LOG");
+    unsetenv("CLFFTW_THREADS");
+    FILE *captured = tmpfile();
+    ck_assert_ptr_nonnull(captured);
+    ck_assert_int_eq(dup2(fileno(captured), STDERR_FILENO), STDERR_FILENO);
+    fclose(captured);
+}
+
+int main(void)
+{
+    TCase *(*const makers[])(void) = {model_tests, routing_tests, plan_tests, thread_tests,
+                                      wisdom_tests};
+    Suite *suite = suite_create("compat");
+    for (int i = 0; i < COUNT(makers); i++) {
+        TCase *tests = makers[i]();
+        tcase_add_checked_fixture(tests, start_afresh, NULL);
+        tcase_set_timeout(tests, TIMEOUT_SECONDS);
+        suite_add_tcase(suite, tests);
+    }
+    SRunner *runner = srunner_create(suite);
+    srunner_set_fork_status(runner, CK_FORK);
+    srunner_run_all(runner, CK_ENV);
+    const int failures = srunner_ntests_failed(runner);
+    srunner_free(runner);
+    return failures ? EXIT_FAILURE : EXIT_SUCCESS;
+}

@@ -1,0 +1,106 @@
+#include "route_model.h"
+#include "suites.h"
+
+static const struct circumstances gpu_server = {.cpus = 16,
+                                                .fftw_threads = 1,
+                                                .copying_threads = 16,
+                                                .device_class = DISCRETE_GPU,
+                                                .compute_units = 132};
+
+/* Complex floats whose elements lie `step` apart. */
+static struct problem rows(int64_t n, int64_t batch, int64_t step)
+{
+    struct problem problem = {.precision = SINGLE, .kind = FORWARD};
+    const struct dim axis = {n, {2 * step, 2 * step}}, loop = {batch, {2 * step * n, 2 * step * n}};
+    struct error error;
+    ck_assert(clf_problem_set_layout(&problem, &axis, 1, &loop, 1, &error));
+    return problem;
+}
+
+static struct forecast forecast(struct problem problem, struct circumstances circumstances)
+{
+    return clf_forecast(&problem, circumstances);
+}
+
+static bool wins(int64_t n, int64_t batch, struct circumstances circumstances)
+{
+    return clf_device_wins(forecast(rows(n, batch, 1), circumstances));
+}
+
+START_TEST(no_device_wins_a_small_transform)
+{
+    for (int64_t n = 1; n <= 1024; n++)
+        ck_assert(!wins(n, 1, clf_with_best_device(gpu_server)));
+    ck_assert(!wins(16384, 1, clf_with_best_device(gpu_server)));
+    ck_assert(!wins(1 << 24, 0, clf_with_best_device(gpu_server)));
+}
+END_TEST
+
+START_TEST(a_gpu_wins_large_transforms_and_large_batches)
+{
+    ck_assert(wins(1 << 20, 1, gpu_server));
+    ck_assert(wins(1 << 24, 1, gpu_server));
+    ck_assert(wins(256, 131072, gpu_server));
+}
+END_TEST
+
+START_TEST(fftw_on_many_threads_outruns_the_bus_only_on_easy_lengths)
+{
+    struct circumstances threaded = gpu_server;
+    threaded.fftw_threads = 16;
+    ck_assert(!wins(256, 131072, threaded));
+    ck_assert(wins(100003, 256, threaded));
+    ck_assert(wins(1 << 24, 1, threaded));
+}
+END_TEST
+
+START_TEST(threads_beyond_the_cpus_add_nothing)
+{
+    struct circumstances crowded = gpu_server, alone = gpu_server;
+    crowded.cpus = alone.cpus = 1;
+    crowded.fftw_threads = 64;
+    const struct problem problem = rows(4096, 4096, 1);
+    ck_assert(forecast(problem, crowded).fftw == forecast(problem, alone).fftw);
+}
+END_TEST
+
+START_TEST(an_estimated_plan_must_gain_more)
+{
+    struct circumstances estimating = gpu_server;
+    estimating.estimating = true;
+    ck_assert(wins(1 << 18, 1, gpu_server));
+    ck_assert(!wins(1 << 18, 1, estimating));
+    ck_assert(wins(1 << 22, 1, estimating));
+}
+END_TEST
+
+START_TEST(scattered_elements_and_few_threads_slow_the_copy)
+{
+    struct circumstances few = gpu_server;
+    few.copying_threads = 2;
+    const double adjacent = forecast(rows(4096, 4096, 1), few).device;
+    ck_assert_double_gt(adjacent, forecast(rows(4096, 4096, 1), gpu_server).device);
+    ck_assert_double_lt(adjacent, forecast(rows(4096, 4096, 5), few).device);
+}
+END_TEST
+
+START_TEST(an_accelerator_never_wins)
+{
+    struct circumstances unknown = gpu_server;
+    unknown.device_class = ACCELERATOR;
+    ck_assert(!wins(1 << 24, 1, unknown));
+}
+END_TEST
+
+TCase *model_tests(void)
+{
+    TCase *tests = tcase_create("model");
+    tcase_add_test(tests, no_device_wins_a_small_transform);
+    tcase_add_test(tests, a_gpu_wins_large_transforms_and_large_batches);
+    tcase_add_test(tests, fftw_on_many_threads_outruns_the_bus_only_on_easy_lengths);
+    tcase_add_test(tests, threads_beyond_the_cpus_add_nothing);
+    tcase_add_test(tests, an_estimated_plan_must_gain_more);
+    tcase_add_test(tests, scattered_elements_and_few_threads_slow_the_copy);
+    tcase_add_test(tests, an_accelerator_never_wins);
+    return tests;
+}

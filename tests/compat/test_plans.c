@@ -1,0 +1,114 @@
+#include "suites.h"
+
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+
+START_TEST(a_copy_outlives_its_original)
+{
+    set_route(routes[_i]);
+    fftw_plan plan = plan_length(SMALL, FFTW_ESTIMATE);
+    fftw_plan copy = fftw_copy_plan(plan);
+    fftw_destroy_plan(plan);
+    ck_assert(computes(copy, SMALL));
+    fftw_destroy_plan(copy);
+    ck_assert_ptr_null(fftw_copy_plan(NULL));
+}
+END_TEST
+
+START_TEST(a_plan_outlives_cleanup)
+{
+    set_route(routes[_i]);
+    fftw_plan plan = plan_length(SMALL, FFTW_ESTIMATE);
+    fftw_cleanup();
+    ck_assert(computes(plan, SMALL));
+    fftw_destroy_plan(plan);
+}
+END_TEST
+
+static fftw_plan plan_batch(int count)
+{
+    const int n = SMALL;
+    return fftw_plan_many_dft(1, &n, count, NULL, NULL, 1, n, NULL, NULL, 1, n, FFTW_FORWARD,
+                              FFTW_ESTIMATE);
+}
+
+static double operations(fftw_plan plan)
+{
+    double additions = -1, multiplications = -1, fused = -1;
+    fftw_flops(plan, &additions, &multiplications, &fused);
+    ck_assert(additions > 0 && multiplications >= 0 && fused >= 0);
+    return additions + multiplications + 2 * fused;
+}
+
+START_TEST(counts_and_costs_grow_with_the_batch)
+{
+    set_route(routes[_i]);
+    fftw_plan few = plan_batch(4), many = plan_batch(256);
+    ck_assert_double_gt(operations(many), 16 * operations(few));
+    ck_assert_double_gt(fftw_estimate_cost(many), 16 * fftw_estimate_cost(few));
+    if (is_on_device(few)) {
+        ck_assert_double_eq(operations(few), 4 * 5 * SMALL * 4);
+        ck_assert_double_eq(fftw_cost(few), operations(few));
+    }
+    fftw_destroy_plan(few);
+    fftw_destroy_plan(many);
+}
+END_TEST
+
+START_TEST(the_three_printers_agree)
+{
+    set_route(routes[_i]);
+    fftw_plan plan = plan_length(SMALL, FFTW_ESTIMATE);
+    char *text = fftw_sprint_plan(plan);
+    assert_contains(text, "16");
+    fftw_fprint_plan(plan, stderr);
+    ck_assert_str_eq(stderr_text(), text);
+    stdout = stderr;
+    fftw_print_plan(plan);
+    ck_assert_str_eq(stderr_text() + strlen(text), text);
+    free(text);
+    fftw_destroy_plan(plan);
+}
+END_TEST
+
+START_TEST(every_flag_gives_a_right_plan)
+{
+    set_route(routes[_i]);
+    for (unsigned flag = 1; flag < FFTW_WISDOM_ONLY; flag *= 2) {
+        fftw_plan plan = plan_length(SMALL, flag);
+        ck_assert_msg(plan && computes(plan, SMALL), "flag %#x", flag);
+        fftw_destroy_plan(plan);
+    }
+}
+END_TEST
+
+START_TEST(the_strings_fit_where_programs_copied_fftws)
+{
+    ck_assert_int_eq(strncmp(fftw_version, "fftw-3.3.", 9), 0);
+    ck_assert_str_eq(fftw_version, fftwf_version);
+    ck_assert_uint_lt(strlen(fftw_version), 21);
+    ck_assert_uint_lt(strlen(fftw_cc), 96);
+    ck_assert_uint_lt(strlen(fftw_codelet_optim), 1);
+}
+END_TEST
+
+START_TEST(what_is_no_plan_aborts)
+{
+    static void *junk[4];
+    fftw_execute((fftw_plan)junk);
+}
+END_TEST
+
+TCase *plan_tests(void)
+{
+    TCase *tests = tcase_create("plans");
+    tcase_add_loop_test(tests, a_copy_outlives_its_original, 0, COUNT(routes));
+    tcase_add_loop_test(tests, a_plan_outlives_cleanup, 0, COUNT(routes));
+    tcase_add_loop_test(tests, counts_and_costs_grow_with_the_batch, 0, COUNT(routes));
+    tcase_add_loop_test(tests, the_three_printers_agree, 0, COUNT(routes));
+    tcase_add_loop_test(tests, every_flag_gives_a_right_plan, 0, COUNT(routes));
+    tcase_add_test(tests, the_strings_fit_where_programs_copied_fftws);
+    tcase_add_test_raise_signal(tests, what_is_no_plan_aborts, SIGABRT);
+    return tests;
+}
