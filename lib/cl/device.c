@@ -81,7 +81,7 @@ static bool read_extensions(struct device *device, struct error *error)
     target->has_double = strstr(extensions, "cl_khr_fp64") != NULL;
     target->wave_size =
         strstr(extensions, "cl_amd_device_attribute_query") ? AMD_WAVE_SIZE : WAVE_SIZE;
-    device->limits_registers = strstr(extensions, "cl_nv_compiler_options") != NULL;
+    target->limits_registers = strstr(extensions, "cl_nv_compiler_options") != NULL;
     /* NVIDIA reports only what a local argument can have; a static array can be larger. */
     if (strstr(extensions, "cl_nv_device_attribute_query"))
         target->local_bytes = clf_probe_local_bytes(device, target->local_bytes);

@@ -14,7 +14,6 @@ struct device {
     cl_device_id id;
     char name[256];
     struct target target;
-    bool limits_registers; /* the compiler takes a limit on registers */
     struct program_cache *programs;
 };
 

@@ -23,7 +23,7 @@ bool clf_launch_build(struct launch *launch, struct device *device, struct error
     const struct kernel *kernel = &launch->pass.kernel;
     /* Some runtimes print warnings on the program's stderr. */
     char options[96] = "-w -cl-no-signed-zeros";
-    if (device->limits_registers && kernel->shape.register_limit > 0)
+    if (kernel->shape.register_limit > 0)
         snprintf(options, sizeof options, "-w -cl-no-signed-zeros -cl-nv-maxrregcount=%d",
                  kernel->shape.register_limit);
     char *source = clf_generate(kernel);

@@ -10,6 +10,7 @@ enum {
     MAX_PRIME_RADIX = 31,
     MAX_RADICES = 7,
     MAX_STAGES = 2 * MAX_RADICES,
+    LOADED_ROOTS = 4,      /* a derived twiddle is root^(i - i % this) * root^(i % this) */
     MAX_KERNEL_LOOPS = 10, /* keeps the arguments within the 1024 bytes that OpenCL promises */
 };
 
@@ -66,10 +67,10 @@ struct shape {
     int radices[MAX_RADICES]; /* a radix of 1 only moves data, to or from local memory */
     int tile;                 /* lines a work-group */
     int group_size;
-    int resident;        /* groups that should fit on a compute unit at once */
-    int register_limit;  /* for each work-item, where the compiler takes one; 0 for none */
-    bool derives_roots;  /* most twiddles are products of two loaded ones */
-    int exchange_points; /* the size of local memory */
+    int resident;                          /* groups that should fit on a compute unit at once */
+    int register_limit;                    /* for each work-item; 0 leaves it to the compiler */
+    bool derives_roots;                    /* most twiddles are products of two loaded ones */
+    int exchange_points;                   /* the size of local memory */
     struct exchange exchanges[MAX_STAGES]; /* after each stage but the last */
 };
 

@@ -156,6 +156,36 @@ struct span clf_problem_span(const struct problem *problem, enum side side)
     return span;
 }
 
+static bool has_equal_strides(const struct tensor *tensor)
+{
+    for (int i = 0; i < tensor->rank; i++)
+        if (tensor->dims[i].stride[INPUT] != tensor->dims[i].stride[OUTPUT])
+            return false;
+    return true;
+}
+
+/* Whether each row of a real transform, in both of its forms, has a place to itself. */
+static bool rows_keep_apart(const struct problem *problem, const struct tensor *elements)
+{
+    const int axis = problem->dims.rank - 1;
+    const struct tensor rows = clf_tensor_without(elements, axis);
+    struct problem row = *problem;
+    row.dims = (struct tensor){1, {problem->dims.dims[axis]}};
+    row.loops.rank = 0;
+    const struct span in = clf_problem_span(&row, INPUT);
+    const struct span out = clf_problem_span(&row, OUTPUT);
+    const int64_t width = max64(in.high, out.high) - min64(in.low, out.low) + 1;
+    return !problem->split && has_equal_strides(&rows) && clf_tensor_nests(&rows, INPUT, width);
+}
+
+bool clf_problem_keeps_lines_apart(const struct problem *problem)
+{
+    const struct tensor elements = clf_problem_elements(problem, INPUT);
+    return problem->placement == IN_PLACE &&
+           (clf_problem_is_real(problem) ? rows_keep_apart(problem, &elements)
+                                         : has_equal_strides(&elements));
+}
+
 void clf_problem_describe(const struct problem *problem, char *text, size_t size)
 {
     static const char *const kinds[] = {"forward", "backward", "r2c", "c2r", "r2r"};

@@ -60,6 +60,9 @@ struct tensor clf_problem_elements(const struct problem *problem, enum side side
 /* The reals that each array of one side reaches, from that array's start. */
 struct span clf_problem_span(const struct problem *problem, enum side side);
 
+/* Whether the problem is in place, with no line's output on another line's input. */
+bool clf_problem_keeps_lines_apart(const struct problem *problem);
+
 /* One line for logs and messages. */
 void clf_problem_describe(const struct problem *problem, char *text, size_t size);
 

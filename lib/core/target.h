@@ -8,6 +8,7 @@
 struct target {
     bool is_cpu;
     bool has_double;
+    bool limits_registers; /* its compiler takes a limit on registers */
     int compute_units;
     int max_group_size;   /* work-items */
     int wave_size;        /* work-items that run in lockstep */

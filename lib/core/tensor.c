@@ -9,6 +9,15 @@ void clf_tensor_append(struct tensor *tensor, struct dim dim)
     tensor->dims[tensor->rank++] = dim;
 }
 
+struct tensor clf_tensor_without(const struct tensor *tensor, int dropped)
+{
+    struct tensor rest = {0};
+    for (int i = 0; i < tensor->rank; i++)
+        if (i != dropped)
+            clf_tensor_append(&rest, tensor->dims[i]);
+    return rest;
+}
+
 int64_t clf_tensor_size(const struct tensor *tensor)
 {
     int64_t size = 1;

@@ -27,6 +27,8 @@ struct span {
 
 void clf_tensor_append(struct tensor *tensor, struct dim dim);
 
+struct tensor clf_tensor_without(const struct tensor *tensor, int dropped);
+
 /* The product of the lengths. */
 int64_t clf_tensor_size(const struct tensor *tensor);
 

@@ -3,9 +3,6 @@
 #include "core/factor.h"
 #include "gen/emit.h"
 
-/* Twiddles are derived as root^(i - i % this) * root^(i % this). */
-enum { LOADED_ROOTS = 4 };
-
 struct step {
     struct text *text;
     const struct kernel *kernel;
@@ -194,11 +191,15 @@ void clf_emit_gpu_stages(struct text *text, const struct kernel *kernel)
     for (int i = 0; i < count; i++)
         points = max64(points, stages[i].radix * clf_stage_rounds(&stages[i], shape));
 
+    int item_bound = 1; /* tells the compiler the range, where no attribute does */
+    while (item_bound < shape->group_size)
+        item_bound *= 2;
+
     clf_emit(text,
-             "const uint item = get_local_id(0);\n"
+             "const uint item = get_local_id(0) %% %d;\n"
              "const idx first_line = (idx)get_group_id(0) * %d;\n"
              "cplx v[%d];",
-             shape->tile, (int)points);
+             item_bound, shape->tile, (int)points);
     if (count > 1)
         clf_emit(text, "local cplx exchange[%d];", shape->exchange_points);
     for (int i = 0; i < count; i++) {

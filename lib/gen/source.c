@@ -92,8 +92,11 @@ static void emit_butterflies(struct text *text, const struct kernel *kernel)
 
 static void emit_entry(struct text *text, const struct kernel *kernel)
 {
+    /* NVIDIA's compiler ignores a limit on registers if it is told the group's size. */
+    if (kernel->shape.register_limit == 0)
+        clf_emit(text, "__attribute__((reqd_work_group_size(%d, 1, 1)))", kernel->shape.group_size);
     clf_emit(text,
-             "kernel __attribute__((reqd_work_group_size(%d, 1, 1))) void " KERNEL_NAME "(\n"
+             "kernel void " KERNEL_NAME "(\n"
              "global const real *in, global const real *in_imag,\n"
              "global real *out, global real *out_imag,\n"
              "global const cplx *restrict twiddles, global const cplx *restrict mirror_twiddles,\n"
@@ -104,8 +107,7 @@ static void emit_entry(struct text *text, const struct kernel *kernel)
              "const struct call call = {in + g.start[IN][0], in_imag + g.start[IN][1],\n"
              "    out + g.start[OUT][0], out_imag + g.start[OUT][1], roots, chirp,\n"
              "    {in_roots, out_roots}, &g};\n"
-             "const struct call *c = &call;",
-             kernel->shape.group_size);
+             "const struct call *c = &call;");
     clf_emit_gpu_stages(text, kernel);
     clf_emit(text, "}");
 }

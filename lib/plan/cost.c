@@ -1,11 +1,80 @@
+/* A work-group takes a share of its compute unit's memory bandwidth, arithmetic and on-chip
+ * bandwidth, and spends some time waiting. Groups that are resident together hide each other's
+ * waits, so a norm of the four sets the pace. Times are in clock cycles. */
 #include "plan/cost.h"
 
 #include "core/factor.h"
 
 #include <math.h>
-#include <stdlib.h>
 
-enum { MAX_RESIDENT = 32, MAX_RESIDENT_ITEMS = 2048, RESERVED_LOCAL_BYTES = 1024 };
+enum {
+    MAX_RESIDENT = 32,
+    MAX_RESIDENT_ITEMS = 2048,
+    MAX_REGISTERS = 255,
+    REGISTER_GRAIN = 8,
+    SCHEDULERS = 4, /* each has an equal share of a compute unit's registers */
+    RESERVED_LOCAL_BYTES = 1024,
+    SECTOR_BYTES = 32,
+    LINE_BYTES = 128,
+    CACHED_TABLE_BYTES = 4096,
+    LAUNCH_CYCLES = 4000,
+};
+
+/* Fitted to timings, as docs/design.md describes, so they are weights and not measurements. */
+static const struct model {
+    double byte;            /* to or from device memory */
+    double run[2];          /* by side, in bytes: starting a run of columns */
+    double ragged_run[2];   /* more, if the run starts within a sector */
+    double ragged_in_place; /* the same for a store to what was just loaded */
+    double narrow_run;      /* runs of this many bytes take a second time on top of that */
+    double short_row;       /* the same for the part of a row that one store covers */
+    double operation[2];    /* of a wave, by precision */
+    double butterfly;       /* in operations: the indexing of a butterfly */
+    double weight;          /* in operations: packing, chirping or viewing a point */
+    double locate;          /* in operations: finding a line, for each loop */
+    double local_line;      /* a cache line of local memory */
+    double global_line;     /* a cache line of an array */
+    double table_line;      /* a cache line of a table */
+    double table_miss;      /* more, for each doubling of a table that is not cached */
+    double wait;            /* of a group, for its first loads */
+    double pair_wait;       /* of a group, in each round of a fold that loads as it stores */
+    double serial;          /* of a work-item, for an operation */
+    double exposed;         /* the share of a group's own work that it also waits for */
+    double word_registers;  /* for each word of data that a work-item holds */
+    double other_registers;
+    double spill;   /* a register too few, as a share of the time */
+    double overlap; /* the exponent of the norm */
+} model = {
+    .byte = 0.073,
+    .run = {4.28, 12.6},
+    .ragged_run = {10.6, 53.4},
+    .ragged_in_place = 11.9,
+    .narrow_run = 13.8,
+    .short_row = 10.8,
+    .operation = {0.0641, 0.236},
+    .butterfly = 7.42,
+    .weight = 49.8,
+    .locate = 2.18,
+    .local_line = 0.099,
+    .global_line = 0.174,
+    .table_line = 1.39,
+    .table_miss = 0.0254,
+    .wait = 113,
+    .pair_wait = 4250,
+    .serial = 2.17,
+    .exposed = 0.969,
+    .word_registers = 1.13,
+    .other_registers = 25.9,
+    .spill = 0.00997,
+    .overlap = 1.47,
+};
+
+/* What one work-group uses. */
+struct usage {
+    const struct pass *pass;
+    int wave_size;
+    double memory, arithmetic, on_chip, waiting;
+};
 
 struct demands clf_demands(const struct kernel *kernel)
 {
@@ -27,6 +96,88 @@ int64_t clf_local_share(const struct target *target, int resident)
     return (target->local_bytes + RESERVED_LOCAL_BYTES) / resident - RESERVED_LOCAL_BYTES;
 }
 
+static double waves_of(const struct usage *usage, const struct stage *stage)
+{
+    return (double)ceil_div(stage->butterflies * usage->pass->kernel.shape.tile, usage->wave_size);
+}
+
+/* Charges for operations that each butterfly of a stage takes. */
+static void add_operations(struct usage *usage, const struct stage *stage, double operations,
+                           enum precision precision)
+{
+    usage->arithmetic += waves_of(usage, stage) * operations * model.operation[precision];
+    usage->waiting +=
+        clf_stage_rounds(stage, &usage->pass->kernel.shape) * operations * model.serial;
+}
+
+/* The parts of an element count as one access if they are neighbours. */
+static double access_bytes(const struct pass *pass, enum side side)
+{
+    const int64_t *start = pass->geometry.start[side];
+    const bool whole =
+        pass->kernel.maps[side].storage != REAL && start[IMAG_PART] == start[REAL_PART] + 1;
+    return (double)real_bytes(pass->kernel.precision) * (whole ? 2 : 1);
+}
+
+/* The stored bytes behind one point of a line. */
+static double point_bytes(const struct kernel *kernel, const struct map *map)
+{
+    static const bool pairs[VIEW_COUNT] = {[SHUFFLED_PAIRS] = true,
+                                           [HALFCOMPLEX] = true,
+                                           [CASINES] = true,
+                                           [COSINES] = true,
+                                           [TURNED_ENDS] = true};
+    const double reals = map->storage != REAL || pairs[map->view] ? 2 : 1;
+    return (double)real_bytes(kernel->precision) * reals * (map->chirped ? 0.5 : 1) *
+           (map->packing == HALF ? 0.5 : 1);
+}
+
+/* The neighbouring bytes that neighbouring work-items reach. */
+static double run_bytes(const struct pass *pass, enum side side, const struct stage *stage)
+{
+    const struct kernel *kernel = &pass->kernel;
+    int64_t run = stage->butterflies;
+    if (kernel->maps[side].by_column || kernel->length == 1)
+        run = min64(kernel->shape.tile, pass->geometry.loops[0].n);
+    else if (stage->radix == 1)
+        run = kernel->length * kernel->shape.tile;
+    return (double)run * access_bytes(pass, side);
+}
+
+/* How much slower than a plain copy device memory serves runs of this size. */
+static double memory_penalty(const struct pass *pass, enum side side, double run)
+{
+    if (!pass->kernel.maps[side].by_column)
+        return side == OUTPUT ? model.short_row * model.short_row / (run * run) : 0;
+    const int64_t step = clf_pass_point_step(pass, side);
+    const bool ragged = step * (int64_t)real_bytes(pass->kernel.precision) % SECTOR_BYTES != 0;
+    const bool in_place =
+        side == OUTPUT && pass->arrays[INPUT][REAL_PART] == pass->arrays[OUTPUT][REAL_PART];
+    const double ragged_run = in_place ? model.ragged_in_place : model.ragged_run[side];
+    return (model.run[side] + (ragged ? ragged_run : 0)) / run +
+           model.narrow_run * model.narrow_run / (run * run);
+}
+
+static void add_map(struct usage *usage, enum side side, const struct stage *stage)
+{
+    const struct kernel *kernel = &usage->pass->kernel;
+    const struct map *map = &kernel->maps[side];
+    const double run = run_bytes(usage->pass, side, stage);
+    const double bytes = point_bytes(kernel, map) * kernel->length * kernel->shape.tile;
+    const int layers =
+        map->chirped + (map->view != DIRECT) + (side == INPUT && map->packing != PLAIN);
+    const int rounds = clf_stage_rounds(stage, &kernel->shape);
+    usage->memory += model.byte * bytes * (1 + memory_penalty(usage->pass, side, run));
+    usage->on_chip += model.global_line * (1 + layers) * bytes / fmin(run, LINE_BYTES);
+    add_operations(usage, stage,
+                   model.weight * layers * stage->radix * (map->chirped ? 0.5 : 1) +
+                       model.locate * kernel->loop_count / rounds,
+                   SINGLE);
+    if (side == OUTPUT && map->partial && map->packing == FOLDED)
+        usage->waiting += rounds * model.pair_wait;
+}
+
+/* For each point. */
 static double butterfly_operations(int radix)
 {
     double operations = 0;
@@ -38,56 +189,111 @@ static double butterfly_operations(int radix)
     return operations;
 }
 
-static double run_bytes(const struct pass *pass, enum side side, const struct stage *stage)
+/* The table entries that a butterfly loads, and the complex products that it forms. */
+struct twiddling {
+    double loads, products;
+};
+
+static struct twiddling twiddling_of(const struct kernel *kernel, const struct stage *stage,
+                                     bool first)
 {
-    const struct kernel *kernel = &pass->kernel;
-    const int64_t columns = min64(kernel->shape.tile, pass->geometry.loops[0].n);
-    int64_t run = stage->butterflies;
-    if (kernel->maps[side].by_column || kernel->length == 1)
-        run = columns;
-    else if (stage->radix == 1)
-        run = kernel->length * kernel->shape.tile;
-    return (double)run * complex_bytes(kernel->precision);
+    const int others = stage->radix - 1;
+    if (stage->folds)
+        return (struct twiddling){1, 3};
+    if (first) /* most of these loads serve a whole wave */
+        return (struct twiddling){kernel->twiddled * (4 + 0.25 * others),
+                                  kernel->twiddled * 2.0 * stage->radix};
+    const bool derives = kernel->shape.derives_roots && others >= LOADED_ROOTS;
+    const int loads = derives ? LOADED_ROOTS - 1 + others / LOADED_ROOTS : others;
+    return (struct twiddling){loads, 2 * others - loads};
+}
+
+/* The time of one wave's load from a stage's table. */
+static double table_time(const struct usage *usage, const struct stage *stage, double loads)
+{
+    const struct kernel *kernel = &usage->pass->kernel;
+    const double bytes = complex_bytes(kernel->precision);
+    const double roots = stage->folds ? stage->butterflies : stage->done;
+    const double distinct =
+        fmin(roots, (double)usage->wave_size / (stage->by_column ? kernel->shape.tile : 1));
+    const double doublings = log2(fmax(1, loads * roots * bytes / CACHED_TABLE_BYTES));
+    return (model.table_line + model.table_miss * doublings) *
+           fmax(1, distinct * bytes / LINE_BYTES);
+}
+
+static void add_stage(struct usage *usage, const struct stage *stage, bool first, bool last)
+{
+    const struct kernel *kernel = &usage->pass->kernel;
+    const struct twiddling twiddling = twiddling_of(kernel, stage, first);
+    const double transforms = stage->turns ? 2 : 1;
+    add_operations(usage, stage,
+                   4 * twiddling.products +
+                       transforms * stage->radix * butterfly_operations(stage->radix),
+                   kernel->precision);
+    add_operations(usage, stage, model.butterfly, SINGLE);
+
+    const double exchanged =
+        (!first + !last) * stage->radix * usage->wave_size * complex_bytes(kernel->precision);
+    usage->on_chip +=
+        waves_of(usage, stage) * (model.local_line * exchanged / LINE_BYTES +
+                                  twiddling.loads * table_time(usage, stage, twiddling.loads));
+}
+
+static struct usage usage_of(const struct pass *pass, const struct target *target)
+{
+    struct stage stages[MAX_STAGES];
+    const int count = clf_kernel_stages(&pass->kernel, stages);
+    struct usage usage = {.pass = pass, .wave_size = target->wave_size, .waiting = model.wait};
+    add_map(&usage, INPUT, &stages[0]);
+    add_map(&usage, OUTPUT, &stages[count - 1]);
+    for (int i = 0; i < count; i++)
+        add_stage(&usage, &stages[i], i == 0, i == count - 1);
+    usage.waiting += model.exposed * (usage.arithmetic + usage.on_chip);
+    return usage;
+}
+
+/* What each work-item can have while that many groups are resident. */
+static int64_t register_share(const struct target *target, const struct shape *shape,
+                              int64_t resident)
+{
+    const int64_t waves = resident * ceil_div(shape->group_size, target->wave_size);
+    const int64_t items = ceil_div(waves, SCHEDULERS) * SCHEDULERS * target->wave_size;
+    return min64(MAX_REGISTERS, target->registers / items / REGISTER_GRAIN * REGISTER_GRAIN);
+}
+
+/* Sets the groups that fit on a compute unit. Returns the registers that a work-item lacks. */
+static double fit_groups(struct kernel *kernel, const struct target *target)
+{
+    struct shape *shape = &kernel->shape;
+    const struct demands demands = clf_demands(kernel);
+    const double words = demands.points * complex_bytes(kernel->precision) / 4.0;
+    const double wanted = model.word_registers * words + model.other_registers;
+    int resident = (int)min64(MAX_RESIDENT, MAX_RESIDENT_ITEMS / shape->group_size);
+    resident =
+        (int)max64(1, min64(resident, (int64_t)(target->registers / wanted) / shape->group_size));
+    while (resident > 1 && ((double)register_share(target, shape, resident) < wanted ||
+                            clf_local_share(target, resident) < demands.local_bytes * 17 / 16))
+        resident--;
+    shape->resident = resident;
+    return fmax(0, wanted - (double)register_share(target, shape, resident));
+}
+
+int clf_register_limit(const struct shape *shape, const struct target *target)
+{
+    return (int)register_share(target, shape, shape->resident);
 }
 
 double clf_estimate(struct pass *pass, const struct target *target)
 {
-    struct kernel *kernel = &pass->kernel;
-    struct shape *shape = &kernel->shape;
-    struct stage stages[MAX_STAGES];
-    const int count = clf_kernel_stages(kernel, stages);
-    const struct demands demands = clf_demands(kernel);
-    const int bytes = complex_bytes(kernel->precision);
-    const int registers = demands.points * bytes / 4 * 5 / 4 + 24;
-    int64_t resident = min64(MAX_RESIDENT, MAX_RESIDENT_ITEMS / shape->group_size);
-    resident = min64(resident, target->registers / (registers * shape->group_size));
-    if (resident == 0)
-        return INFINITY;
-    while (resident > 1 && clf_local_share(target, (int)resident) < demands.local_bytes * 17 / 16)
-        resident--;
-    shape->resident = (int)resident;
-    shape->register_limit =
-        (int)min64(255, target->registers / (resident * shape->group_size) / 8 * 8);
-
-    const double points = (double)kernel->length * shape->tile;
-    double memory = 0;
-    for (enum side side = INPUT; side <= OUTPUT; side++) {
-        const double run = run_bytes(pass, side, &stages[side == INPUT ? 0 : count - 1]);
-        const double share = kernel->maps[side].chirped ? 0.5 : 1;
-        memory += share * points * bytes / 13 * (1 + 600 / (run * run));
-    }
-    double serial = 0;
-    for (int i = 0; i < count; i++) {
-        const double per_point =
-            (butterfly_operations(stages[i].radix) * (stages[i].turns ? 2 : 1) + 8) * bytes / 8;
-        serial += clf_stage_rounds(&stages[i], shape) * (stages[i].radix * per_point + 20);
-    }
-    const double compute = (serial + 60) * shape->group_size / 128;
-    const double groups = (double)ceil_div(pass->geometry.lines, shape->tile);
-    const double each = ceil(groups / target->compute_units);
-    const double together = fmin((double)resident, each);
-    const double alone = 1200 + memory + fmax(compute, 2 * serial) + 60 * count;
-    const double wave =
-        cbrt(pow(together * memory, 3) + pow(together * compute, 3) + pow(alone, 3) * (1 - 0.0));
-    return 4000 + each / together * wave;
+    const struct shape *shape = &pass->kernel.shape;
+    const double spills = fit_groups(&pass->kernel, target);
+    const struct usage usage = usage_of(pass, target);
+    const double groups =
+        (double)ceil_div(ceil_div(pass->geometry.lines, shape->tile), target->compute_units);
+    const double parts[] = {usage.memory, usage.arithmetic, usage.on_chip,
+                            usage.waiting / fmin(shape->resident, groups)};
+    double sum = 0;
+    for (size_t i = 0; i < sizeof parts / sizeof *parts; i++)
+        sum += pow(parts[i], model.overlap);
+    return LAUNCH_CYCLES + groups * pow(sum, 1 / model.overlap) * (1 + model.spill * spills);
 }

@@ -16,8 +16,10 @@ struct demands clf_demands(const struct kernel *kernel);
 /* The local memory that each of `resident` groups on a compute unit can have. */
 int64_t clf_local_share(const struct target *target, int resident);
 
-/* The pass's time in clock cycles, infinite if it cannot run. Sets the fields of its shape that
- * follow from the radices, tile and group size. */
+/* The most registers that a work-item can have without making its group's neighbours fewer. */
+int clf_register_limit(const struct shape *shape, const struct target *target);
+
+/* The pass's time in clock cycles. Sets how many groups of its shape are resident. */
 double clf_estimate(struct pass *pass, const struct target *target);
 
 #endif

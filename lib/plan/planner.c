@@ -25,37 +25,6 @@ static struct region region_of(const struct problem *problem, enum side side)
     return (struct region){{real, real}, {0, 1}, false};
 }
 
-static struct tensor without(const struct tensor *tensor, int dropped)
-{
-    struct tensor rest = {0};
-    for (int i = 0; i < tensor->rank; i++)
-        if (i != dropped)
-            clf_tensor_append(&rest, tensor->dims[i]);
-    return rest;
-}
-
-static bool has_equal_strides(const struct tensor *tensor)
-{
-    for (int i = 0; i < tensor->rank; i++)
-        if (tensor->dims[i].stride[INPUT] != tensor->dims[i].stride[OUTPUT])
-            return false;
-    return true;
-}
-
-/* Whether each row of a real transform, in both of its forms, has a place to itself. */
-static bool rows_keep_apart(const struct problem *problem, const struct tensor *elements)
-{
-    const int axis = problem->dims.rank - 1;
-    const struct tensor rows = without(elements, axis);
-    struct problem row = *problem;
-    row.dims = (struct tensor){1, {problem->dims.dims[axis]}};
-    row.loops.rank = 0;
-    const struct span in = clf_problem_span(&row, INPUT);
-    const struct span out = clf_problem_span(&row, OUTPUT);
-    const int64_t width = max64(in.high, out.high) - min64(in.low, out.low) + 1;
-    return !problem->split && has_equal_strides(&rows) && clf_tensor_nests(&rows, INPUT, width);
-}
-
 static struct move move_of(const struct problem *problem)
 {
     struct move move = {
@@ -64,9 +33,7 @@ static struct move move_of(const struct problem *problem)
         .elements =
             clf_problem_elements(problem, problem->kind == COMPLEX_TO_REAL ? INPUT : OUTPUT),
     };
-    if (problem->placement == IN_PLACE &&
-        (clf_problem_is_real(problem) ? rows_keep_apart(problem, &move.elements)
-                                      : has_equal_strides(&move.elements)))
+    if (clf_problem_keeps_lines_apart(problem))
         move.overlap = SAME_LINES;
     return move;
 }
@@ -102,7 +69,7 @@ static struct job job_along(const struct builder *builder, const struct move *mo
                       .overlap = move->overlap,
                       .backward = problem->kind == BACKWARD || problem->kind == COMPLEX_TO_REAL,
                       .axis = move->elements.dims[axis],
-                      .loops = without(&move->elements, axis)};
+                      .loops = clf_tensor_without(&move->elements, axis)};
     if (problem->kind == REAL_TO_REAL)
         clf_make_r2r(&job, problem->r2r[axis]);
     return job;

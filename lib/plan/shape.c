@@ -4,7 +4,6 @@
 #include "plan/cost.h"
 #include "plan/exchange.h"
 
-#include <math.h>
 #include <string.h>
 
 enum {
@@ -17,11 +16,18 @@ enum {
     SHORT_ROW_BYTES = 64,  /* shorter runs may do better through local memory */
 };
 
+/* Derived twiddles are a little less accurate, so they must save this much time. */
+static const double DERIVED_ROOTS_GAIN = 1.01;
+
+/* A shape that takes this many times as long as a ranked one is not worth varying. */
+static const double PROMISING = 1.2;
+
 struct search {
     struct pass pass; /* its shape is the one being built */
     const struct target *target;
     struct candidate *ranked;
     int count, capacity;
+    bool promising; /* whether the last radices had a shape worth varying */
 };
 
 static int max_points(enum precision precision)
@@ -55,13 +61,19 @@ static void rank(struct search *search, struct candidate candidate)
 {
     struct candidate *ranked = search->ranked;
     const bool full = search->count == search->capacity;
-    if (isinf(candidate.cost) || (full && candidate.cost >= ranked[search->count - 1].cost) ||
+    if ((full && candidate.cost >= ranked[search->count - 1].cost) ||
         is_ranked(search, &candidate.shape))
         return;
     int at = full ? search->count - 1 : search->count++;
     for (; at > 0 && ranked[at - 1].cost > candidate.cost; at--)
         ranked[at] = ranked[at - 1];
     ranked[at] = candidate;
+}
+
+static bool is_promising(const struct search *search, double cost)
+{
+    return search->count < search->capacity ||
+           cost < PROMISING * search->ranked[search->count - 1].cost;
 }
 
 static void try_group_size(struct search *search, int64_t items)
@@ -73,8 +85,17 @@ static void try_group_size(struct search *search, int64_t items)
     const struct demands demands = clf_demands(kernel);
     if (demands.points > max_points(kernel->precision) || demands.local_bytes > target->local_bytes)
         return;
-    const double cost = clf_estimate(&search->pass, target);
-    rank(search, (struct candidate){kernel->shape, cost});
+    kernel->shape.derives_roots = false;
+    struct candidate best = {.cost = clf_estimate(&search->pass, target)};
+    best.shape = kernel->shape;
+    if (!is_promising(search, best.cost))
+        return;
+    search->promising = true;
+    kernel->shape.derives_roots = true;
+    const double derived = clf_estimate(&search->pass, target);
+    if (derived * DERIVED_ROOTS_GAIN < best.cost)
+        best = (struct candidate){kernel->shape, derived};
+    rank(search, best);
 }
 
 /* Tries the group sizes at which the work of some stage divides evenly. */
@@ -128,6 +149,17 @@ static void try_radices(struct search *search, const int *radices, int count)
     }
 }
 
+static void try_both_orders(struct search *search, const int *radices, int count)
+{
+    int reversed[MAX_RADICES] = {0};
+    for (int i = 0; i < count; i++)
+        reversed[i] = radices[count - 1 - i];
+    search->promising = false;
+    try_radices(search, radices, count);
+    if (search->promising && reversed[0] != radices[0])
+        try_radices(search, reversed, count);
+}
+
 static bool is_usable_radix(const struct search *search, int radix)
 {
     return !search->target->is_cpu || radix <= MAX_CPU_RADIX || clf_smallest_prime(radix) == radix;
@@ -138,7 +170,7 @@ static bool is_usable_radix(const struct search *search, int radix)
 static void try_factorings(struct search *search, int *radices, int count, int left)
 {
     if (left == 1) {
-        try_radices(search, radices, count);
+        try_both_orders(search, radices, count);
         return;
     }
     const int largest = count > 0 ? radices[count - 1] : max_points(search->pass.kernel.precision);
@@ -155,7 +187,7 @@ static void try_factorings(struct search *search, int *radices, int count, int l
 int clf_rank_shapes(const struct pass *pass, const struct target *target, struct candidate *ranked,
                     int capacity)
 {
-    struct search search = {*pass, target, ranked, 0, capacity};
+    struct search search = {*pass, target, ranked, 0, capacity, false};
     const struct kernel *kernel = &pass->kernel;
     int radices[MAX_RADICES] = {1, 1};
     if (kernel->length == 1)
@@ -175,10 +207,20 @@ static struct table stage_roots(const struct shape *shape, bool reversed)
     return table;
 }
 
+/* Left alone, a compiler saves registers by making such loads wait for each other. */
+static bool wants_register_limit(const struct kernel *kernel)
+{
+    const struct map *in = &kernel->maps[INPUT];
+    return in->chirped || kernel->maps[OUTPUT].chirped || kernel->convolves ||
+           (in->packing == FOLDED && in->view == DIRECT);
+}
+
 void clf_apply_shape(struct pass *pass, const struct shape *shape, const struct target *target)
 {
     struct kernel *kernel = &pass->kernel;
     kernel->shape = *shape;
+    if (target->limits_registers && wants_register_limit(kernel))
+        kernel->shape.register_limit = clf_register_limit(shape, target);
     clf_lay_out_exchanges(kernel, target);
     pass->tables[SLOT_TWIDDLES] = stage_roots(shape, false);
     if (kernel->convolves)
