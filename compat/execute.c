@@ -1,8 +1,4 @@
-/* Programs make millions of transforms of under a microsecond, so the way to FFTW takes no lock
- * and reads no setting. */
 #include "execute.h"
-
-#include "api_plan.h"
 
 #include <stdlib.h>
 #include <stdnoreturn.h>
@@ -13,11 +9,10 @@ static noreturn void fail(const struct api_plan *plan, const char *cause)
     abort();
 }
 
-/* Here and below, a NULL call stands for the planner's arrays. */
 static void run_on_fftw(struct delegate_plan plan, const struct call *call)
 {
     if (call)
-        clf_delegate_plan_execute_on(plan, call);
+        delegate_plan_execute_on(plan, *call);
     else
         plan.fftw->execute(plan.handle);
 }
@@ -61,29 +56,20 @@ static void check_call(const struct api_plan *plan, const struct call *call)
     const struct call *planned = &plan->call;
     if (call->precision != planned->precision)
         fail(plan, "the execute function is for the other precision");
-    if (call->kind != (planned->kind == BACKWARD ? FORWARD : planned->kind))
+    if (without_sign(call->kind) != without_sign(planned->kind))
         fail(plan, "the execute function is for another kind of transform");
     if (call->split != planned->split)
         fail(plan, call->split ? "the execute function is for split arrays"
                                : "the execute function is for interleaved arrays");
 }
 
-void clf_execute(void *handle, enum precision precision)
+void clf_execute(void *handle, enum precision precision, const struct call *call)
 {
     const struct api_plan *plan = our_plan(handle);
-    if (plan)
-        run(plan, NULL);
-    else
-        run_foreign(handle, precision, NULL);
-}
-
-void clf_execute_on(void *handle, const struct call *call)
-{
-    const struct api_plan *plan = our_plan(handle);
-    if (plan) {
+    if (plan && call)
         check_call(plan, call);
+    if (plan)
         run(plan, call);
-    } else {
-        run_foreign(handle, call->precision, call);
-    }
+    else
+        run_foreign(handle, precision, call);
 }

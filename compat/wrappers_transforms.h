@@ -43,11 +43,6 @@ static struct call split(enum kind kind, real *in, real *in_imag, real *out, rea
 /* A macro, so that the return address is that of the public function. */
 #define CREATE(...) ((handle)clf_make_plan(__VA_ARGS__, __builtin_return_address(0)))
 
-static void execute_on(handle plan, struct call call)
-{
-    clf_execute_on(plan, &call);
-}
-
 /* The basic interface. */
 
 handle API(plan_dft_1d)(int n0, cplx *in, cplx *out, int sign, unsigned flags)
@@ -275,7 +270,7 @@ handle API(plan_guru64_split_dft_c2r)(int rank, const fftw_iodim64 *dims, int lo
 
 void API(execute)(handle plan)
 {
-    clf_execute(plan, PRECISION);
+    execute(plan, PRECISION);
 }
 
 void API(execute_dft)(handle plan, cplx *in, cplx *out)

@@ -100,6 +100,22 @@ START_TEST(what_is_no_plan_aborts)
 }
 END_TEST
 
+START_TEST(a_call_that_does_not_fit_aborts_on_fftw_too)
+{
+    static fftw_complex array[SMALL];
+    fftw_plan plan = plan_length(SMALL, FFTW_ESTIMATE);
+    ck_assert(!is_on_device(plan));
+    if (_i == 0)
+        fftw_execute_dft(plan, array, NULL);
+    else if (_i == 1)
+        fftw_execute_r2r(plan, *array, *array);
+    else if (_i == 2)
+        fftw_execute_split_dft(plan, *array, *array + 1, *array, *array + 1);
+    else
+        fftwf_execute_dft((fftwf_plan)plan, (fftwf_complex *)array, (fftwf_complex *)array);
+}
+END_TEST
+
 TCase *plan_tests(void)
 {
     TCase *tests = tcase_create("plans");
@@ -110,5 +126,7 @@ TCase *plan_tests(void)
     tcase_add_loop_test(tests, every_flag_gives_a_right_plan, 0, COUNT(routes));
     tcase_add_test(tests, the_strings_fit_where_programs_copied_fftws);
     tcase_add_test_raise_signal(tests, what_is_no_plan_aborts, SIGABRT);
+    tcase_add_loop_test_raise_signal(tests, a_call_that_does_not_fit_aborts_on_fftw_too, SIGABRT, 0,
+                                     4);
     return tests;
 }
