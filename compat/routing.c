@@ -41,7 +41,7 @@ static struct decision choose(const struct problem *problem, struct circumstance
     const bool unsafe_in_fftw = steps_back(&problem->dims) || steps_back(&problem->loops);
     const struct forecast at_best = clf_forecast(problem, clf_with_best_device(circumstances));
     if (!unsafe_in_fftw && !clf_device_wins(at_best))
-        return prefer(ON_FFTW, "too little work for any device");
+        return prefer(ON_FFTW, "no device would be faster");
 
     struct error error;
     const struct description *device = clf_host_description(&error);

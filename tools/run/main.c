@@ -120,6 +120,8 @@ int main(int count, char **arguments)
 
     const struct tally_table *table = report_begin();
     const int status = run_program(arguments + optind);
-    report_print(table, stderr);
+    if (!report_print(table, stderr) && status == 0)
+        warnx("no transforms were planned through libclfftw. It does not reach long double, quad, "
+              "or an FFTW that is linked statically or called through dlsym.");
     end_like_program(status);
 }

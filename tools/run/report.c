@@ -108,16 +108,12 @@ static size_t add_up(struct line *lines, size_t count)
     return totals;
 }
 
-void report_print(const struct tally_table *table, FILE *file)
+bool report_print(const struct tally_table *table, FILE *file)
 {
     static struct line lines[TALLY_ROWS + 1];
     const size_t count = collect(table, lines);
-    if (count == 0) {
-        fputs("clfftw-run: no transforms were planned through libclfftw. It cannot reach an FFTW "
-              "that is linked statically or called through dlsym, nor long double or quad.\n",
-              file);
-        return;
-    }
+    if (count == 0)
+        return false;
     struct widths widths = {widen(0, "transform"), widen(0, "ran on")};
     for (size_t i = 0; i < count; i++) {
         widths.transform = widen(widths.transform, lines[i].label.transform);
@@ -130,4 +126,5 @@ void report_print(const struct tally_table *table, FILE *file)
     const size_t totals = add_up(lines, count);
     for (size_t i = 0; i < totals; i++)
         print_line(&lines[i], widths, file);
+    return true;
 }

@@ -4,11 +4,13 @@
 
 #include "tally_table.h"
 
+#include <stdbool.h>
 #include <stdio.h>
 
 /* Makes the memory that programs count into, and names it in the environment. */
 const struct tally_table *report_begin(void);
 
-void report_print(const struct tally_table *table, FILE *file);
+/* Prints nothing, and returns false, if no transform was counted. */
+bool report_print(const struct tally_table *table, FILE *file);
 
 #endif
