@@ -20,14 +20,14 @@ struct wishes {
 
 struct delegate {
     pthread_mutex_t lock; /* recursive, since FFTW's cleanup_threads calls our cleanup */
-    enum precision precision;
     struct wishes wishes;
-    _Atomic enum presence core_presence;
     struct fftw_core core;
-    struct error absence;
-    enum presence threads_presence;
     struct fftw_threads threads;
+    enum precision precision;
+    _Atomic enum presence core_presence;
+    enum presence threads_presence;
     bool threads_started;
+    struct error absence; /* why there is no core library */
 };
 
 #define DELEGATE(which)                                                                            \

@@ -3,7 +3,9 @@
 #include "allocate.h"
 #include "api_plan.h"
 #include "delegate.h"
+#include "execute.h"
 #include "inspect.h"
+#include "planning.h"
 #include "wisdom.h"
 #include "wisdom_io.h"
 

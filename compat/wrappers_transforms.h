@@ -1,6 +1,4 @@
 /* The functions that plan and execute. See wrappers.h. */
-#include "execute.h"
-#include "planning.h"
 
 typedef API(r2r_kind) axis_kind;
 

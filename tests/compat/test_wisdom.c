@@ -159,14 +159,14 @@ START_TEST(junk_changes_nothing)
         "()",
         "((((",
         "(fftw-3.3.10 fftw_wisdom (junk))",
-        "(fftw-3.3.10 fftw_wisdom #x1 #x2 #x3 #x4 (junk)) " OUR_BLOCK,
+        "(fftw-3.3.10 fftw_wisdom #x1 #x2 #x3 #x4 (junk)) (clfftw_wisdom 1 double (good))",
         "(clfftw_wisdom 2 double (later))",
         "(clfftw_wisdom 1 float (other precision))",
         "(clfftw_wisdom 1 double (good) ())",
         "(clfftw_wisdom 1 double (good) stray)",
         "(clfftw_wisdom 1 double (good) (nested (list)))",
         "(clfftw_wisdom 1 double (good) (\x01))",
-        OTHER_BLOCK " (junk)",
+        "(fftw-3.3.10 fftw_wisdom #x1 #x2 #x3 #x4) (junk)",
     };
     machine.hidden_libraries = _i ? "libfftw3" : NULL;
     char *before = fftw_export_wisdom_to_string();

@@ -86,7 +86,7 @@ static bool transform_long(void)
 
 /* Sets a pointer to the function in the real FFTW, whatever is preloaded. */
 #define FIND(name)                                                                                 \
-    __typeof__(fftw_##name) *name = NULL;                                                          \
+    __typeof__(fftw_##name) *(name) = NULL;                                                        \
     *(void **)&(name) = dlsym(dlopen("libfftw3.so.3", RTLD_LAZY), "fftw_" #name)
 
 /* As FFTW's MPI library does, this makes a plan inside FFTW and passes it to public functions. */
