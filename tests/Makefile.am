@@ -11,4 +11,5 @@ endif
 EXTRA_DIST = installed
 AM_TESTS_ENVIRONMENT = export CLFFTW_ROUTE=device CC='$(CC)' CFLAGS='$(CFLAGS)' MAKE='$(MAKE)' \
 	PKG_CONFIG='$(PKG_CONFIG)' top_srcdir='$(abs_top_srcdir)' top_builddir='$(abs_top_builddir)' \
+	bindir='$(bindir)' \
 	libdir='$(libdir)' includedir='$(includedir)' pkgconfigdir='$(pkgconfigdir)';
