@@ -12,6 +12,9 @@ libhost_la_SOURCES = \
 	probe.c probe.h \
 	regions.c regions.h \
 	settings.c settings.h \
+	slicing.c slicing.h \
 	stage.c stage.h \
+	stream.c stream.h \
+	transfer.c transfer.h \
 	workspace.c workspace.h \
 	wrap.c wrap.h

@@ -18,8 +18,8 @@ struct host_plan {
     struct plan *on_device;
     struct reservation reservation;
     union {
-        struct extents extents;     /* WRAP */
-        struct packing packings[2]; /* STAGE */
+        struct extents extents; /* WRAP */
+        struct staging staging; /* STAGE */
     };
 };
 
@@ -45,8 +45,8 @@ static void lay_out(struct host_plan *plan, const struct problem *problem, struc
         seen->aligned = false;
         plan->extents = clf_extents(problem);
     } else {
-        clf_pack_problem(problem, seen, plan->packings);
-        plan->reservation.sizes = clf_stage_sizes(plan->packings);
+        clf_stage_lay_out(problem, &plan->staging, seen);
+        plan->reservation.sizes = clf_stage_sizes(&plan->staging, 0);
     }
 }
 
@@ -61,7 +61,10 @@ static bool build(struct host_plan *plan, const struct manager *manager,
     plan->on_device = clf_plan_create(manager->device, &seen, error);
     if (!plan->on_device)
         return false;
-    plan->reservation.sizes.bytes[STORE_SCRATCH] = clf_plan_scratch_bytes(plan->on_device);
+    const size_t scratch_bytes = clf_plan_scratch_bytes(plan->on_device);
+    plan->reservation.sizes = plan->way == STAGE
+                                  ? clf_stage_sizes(&plan->staging, scratch_bytes)
+                                  : (struct sizes){{[STORE_SCRATCH] = scratch_bytes}};
     return clf_plan_warm_up(plan->on_device, manager->queue, error) &&
            clf_pool_reserve(&plan->reservation, error);
 }
@@ -99,7 +102,7 @@ static bool prepare(struct host_plan *plan, const struct problem *problem, struc
     if (!built)
         return false;
 
-    const bool uses_crew = plan->way == STAGE && clf_stage_uses_crew(plan->packings);
+    const bool uses_crew = plan->way == STAGE && clf_stage_uses_crew(&plan->staging);
     if (uses_crew)
         clf_crew_hire(settings.threads);
     log_plan(plan, problem, uses_crew ? settings.threads : 1);
@@ -133,7 +136,7 @@ bool clf_host_plan_execute(struct host_plan *plan, void *const arrays[ARRAY_COUN
         plan->way == WRAP
             ? clf_wrap_execute(plan->on_device, &plan->extents, plan->reservation.device->context,
                                workspace, arrays, error)
-            : clf_stage_execute(plan->on_device, plan->packings, workspace, arrays, error);
+            : clf_stage_execute(plan->on_device, &plan->staging, workspace, arrays, error);
     clf_pool_give_back(workspace);
     pthread_setcancelstate(cancel_state, &cancel_state);
     return ok;

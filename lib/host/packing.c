@@ -1,6 +1,11 @@
 #include "host/packing.h"
 
+#include "host/stream.h"
+
 #include <string.h>
+
+/* A smaller array is still in the cache when it is next read. */
+enum { MIN_STREAMED_BYTES = 1 << 20 };
 
 /* The elements of one side that are stored apart: repeated input shrinks to a length of 1. */
 static struct tensor distinct_elements(const struct problem *problem, enum side side)
@@ -67,9 +72,12 @@ static inline void copy_items(struct run to, struct run from, ptrdiff_t count, s
 }
 
 /* A constant size turns each memcpy into one move. */
-static void copy_run(struct run to, struct run from, ptrdiff_t count, size_t size)
+static void copy_run(struct run to, struct run from, ptrdiff_t count, size_t size, bool streams)
 {
-    if (to.step == (ptrdiff_t)size && from.step == to.step)
+    const bool contiguous = to.step == (ptrdiff_t)size && from.step == to.step;
+    if (contiguous && streams)
+        clf_stream(to.first, from.first, (size_t)count * size);
+    else if (contiguous)
         memcpy(to.first, from.first, (size_t)count * size);
     else if (size == 4)
         copy_items(to, from, count, 4);
@@ -98,6 +106,7 @@ void clf_packing_copy(const struct packing *packing, void *const arrays[ARRAY_CO
     const struct dim row = packing->walk.dims[0];
     const ptrdiff_t real = (ptrdiff_t)packing->real_bytes;
     const ptrdiff_t element = (ptrdiff_t)(packing->parts * packing->part_bytes);
+    const bool streams = packing->bytes >= MIN_STREAMED_BYTES;
     const int64_t end = (int64_t)(start + bytes) / element;
 
     for (int64_t index = (int64_t)start / element; index < end;) {
@@ -109,9 +118,9 @@ void clf_packing_copy(const struct packing *packing, void *const arrays[ARRAY_CO
                                        row.stride[packing->side] * real};
             const struct run packed = {window + part * packing->part_bytes, element};
             if (packing->side == INPUT)
-                copy_run(packed, caller, count, packing->part_bytes);
+                copy_run(packed, caller, count, packing->part_bytes, streams);
             else
-                copy_run(caller, packed, count, packing->part_bytes);
+                copy_run(caller, packed, count, packing->part_bytes, streams);
         }
         index += count;
         window += count * element;

@@ -75,7 +75,7 @@ static void shrink(struct workspace *primary)
 
 static bool covers(const struct workspace *workspace, const struct reservation *reservation)
 {
-    return workspace->queue && clf_sizes_cover(workspace->sizes, reservation->sizes);
+    return workspace->queues[0] && clf_sizes_cover(workspace->sizes, reservation->sizes);
 }
 
 static bool grow(struct workspace *workspace, const struct reservation *reservation,

@@ -1,196 +1,146 @@
-/* An array crosses the bus in chunks, each through the next slot of the ring, so that the crew
- * copies one chunk while others are on the bus. One in-order queue carries the upload, the kernels
- * and the download, which is why both directions can use the same ring. */
+/* Each slice of a batch takes the next lane: an in-order queue, with its own part of the device
+ * buffers, that carries the slice's upload, kernels and download. Lanes overlap each other, so the
+ * bus works in both directions at once while the crew copies other chunks. */
 #include "host/stage.h"
 
 #include "cl/status.h"
-#include "host/crew.h"
+#include "host/transfer.h"
 
 enum {
-    SLOT_COUNT = 4,
     /* More chunks overlap better, but each costs about 10 microseconds of OpenCL calls. */
     WANTED_CHUNKS = 8,
     MIN_CHUNK_BYTES = 512 << 10,
     MAX_CHUNK_BYTES = 8 << 20,
-    /* One thread copies less than this before the others could wake up. */
-    MIN_SHARED_BYTES = 256 << 10,
-    MAX_PIECES = 64, /* of a chunk: a few for each thread, so that a slow one delays no other */
-    MIN_PIECE_BYTES = 32 << 10,
-    PAGE_BYTES = 4096, /* chunks and pieces are whole pages, and therefore whole elements */
 };
 
-/* One side on its way to or from the device. */
-struct transfer {
-    const struct packing *packing;
-    void *const *arrays;
-    const struct workspace *workspace;
-    size_t chunk_bytes, chunk_count;
-    cl_event in_flight[SLOT_COUNT]; /* the command that is using each slot, or NULL */
+struct pipeline {
+    struct plan *plan;
+    struct transfer up, down;
+    size_t launched; /* slices */
+    struct error *error;
 };
 
-struct chunk {
-    const struct transfer *transfer;
-    char *slot;
-    size_t start, bytes;
-    size_t piece_bytes;
-};
-
-static size_t least(size_t a, size_t b)
+static size_t larger_side_bytes(const struct staging *staging)
 {
-    return a < b ? a : b;
+    const struct packing *packings = staging->packings;
+    return packings[packings[INPUT].bytes > packings[OUTPUT].bytes ? INPUT : OUTPUT].bytes;
 }
 
-static size_t divide_up(size_t a, size_t b)
+void clf_stage_lay_out(const struct problem *problem, struct staging *staging,
+                       struct problem *slice)
 {
-    return (a + b - 1) / b;
+    clf_pack_problem(problem, slice, staging->packings);
+    const size_t share =
+        round_up((larger_side_bytes(staging) - 1) / WANTED_CHUNKS + 1, MIN_CHUNK_BYTES);
+    staging->chunk_bytes = share < MAX_CHUNK_BYTES ? share : MAX_CHUNK_BYTES;
+    staging->slicing = clf_slice(problem, slice, staging->packings, staging->chunk_bytes);
 }
 
-/* The size of each of `count` shares of `bytes`, raised to `floor`. */
-static size_t share_bytes(size_t bytes, size_t count, size_t floor)
+/* A lone slice is up before it comes down, so both directions share one ring. */
+static size_t ring_start(const struct staging *staging, enum side side)
 {
-    const size_t share = divide_up(bytes, count * PAGE_BYTES) * PAGE_BYTES;
-    return share > floor ? share : floor;
+    return side == OUTPUT && staging->slicing.count > 1 ? RING_SLOTS * staging->chunk_bytes : 0;
 }
 
-static size_t chunk_bytes(const struct packing *packing)
+struct sizes clf_stage_sizes(const struct staging *staging, size_t scratch_bytes)
 {
-    return least(share_bytes(packing->bytes, WANTED_CHUNKS, MIN_CHUNK_BYTES), MAX_CHUNK_BYTES);
-}
-
-static const struct packing *larger_side(const struct packing packings[2])
-{
-    return &packings[packings[INPUT].bytes > packings[OUTPUT].bytes ? INPUT : OUTPUT];
-}
-
-struct sizes clf_stage_sizes(const struct packing packings[2])
-{
-    const struct packing *larger = larger_side(packings);
+    const struct slicing *slicing = &staging->slicing;
+    const size_t last_lane = (slicing->count < LANE_COUNT ? slicing->count : LANE_COUNT) - 1;
+    const size_t bytes = larger_side_bytes(staging);
+    const size_t ring = bytes <= staging->chunk_bytes ? bytes : RING_SLOTS * staging->chunk_bytes;
     return (struct sizes){{
-        [STORE_INPUT] = packings[INPUT].bytes,
-        [STORE_OUTPUT] = packings[OUTPUT].bytes,
-        [STORE_RING] = least(larger->bytes, SLOT_COUNT * chunk_bytes(larger)),
+        [STORE_INPUT] = lane_start(last_lane, slicing->bytes[INPUT]) + slicing->bytes[INPUT],
+        [STORE_OUTPUT] = lane_start(last_lane, slicing->bytes[OUTPUT]) + slicing->bytes[OUTPUT],
+        [STORE_SCRATCH] = lane_start(last_lane, scratch_bytes) + scratch_bytes,
+        [STORE_RING] = ring_start(staging, OUTPUT) + ring,
     }};
 }
 
-bool clf_stage_uses_crew(const struct packing packings[2])
+bool clf_stage_uses_crew(const struct staging *staging)
 {
-    return larger_side(packings)->bytes >= MIN_SHARED_BYTES;
+    return larger_side_bytes(staging) >= MIN_SHARED_BYTES;
 }
 
-static struct transfer begin_transfer(const struct packing *packing,
-                                      const struct workspace *workspace,
-                                      void *const arrays[ARRAY_COUNT])
+static struct place place_in_lane(const struct transfer *transfer, enum store store, size_t lane,
+                                  size_t bytes)
 {
-    return (struct transfer){.packing = packing,
-                             .arrays = arrays,
-                             .workspace = workspace,
-                             .chunk_bytes = chunk_bytes(packing),
-                             .chunk_count = divide_up(packing->bytes, chunk_bytes(packing))};
+    return (struct place){transfer->workspace->buffers[store],
+                          (int64_t)(lane_start(lane, bytes) / transfer->packing->real_bytes)};
 }
 
-static struct chunk chunk_at(const struct transfer *transfer, size_t index)
+/* A short last slice is transformed whole; what follows its end never comes down. */
+static bool launch_slice(struct pipeline *pipeline)
 {
-    const size_t start = index * transfer->chunk_bytes;
-    const size_t bytes = least(transfer->chunk_bytes, transfer->packing->bytes - start);
-    return (struct chunk){
-        .transfer = transfer,
-        .slot = transfer->workspace->ring + index % SLOT_COUNT * transfer->chunk_bytes,
-        .start = start,
-        .bytes = bytes,
-        .piece_bytes =
-            bytes < MIN_SHARED_BYTES ? bytes : share_bytes(bytes, MAX_PIECES, MIN_PIECE_BYTES),
+    const struct transfer *up = &pipeline->up;
+    const size_t lane = pipeline->launched++ % LANE_COUNT;
+    const struct place places[ARRAY_COUNT] = {
+        [ARRAY_IN] = place_in_lane(up, STORE_INPUT, lane, up->slice_bytes),
+        [ARRAY_OUT] = place_in_lane(up, STORE_OUTPUT, lane, pipeline->down.slice_bytes),
+        [ARRAY_SCRATCH] =
+            place_in_lane(up, STORE_SCRATCH, lane, clf_plan_scratch_bytes(pipeline->plan)),
     };
+    return clf_plan_enqueue(pipeline->plan, up->workspace->queues[lane], places, pipeline->error);
 }
 
-static void copy_piece(const void *job, int piece)
+static size_t slices_sent(const struct transfer *transfer)
 {
-    const struct chunk *chunk = job;
-    const size_t skip = (size_t)piece * chunk->piece_bytes;
-    clf_packing_copy(chunk->transfer->packing, chunk->transfer->arrays, chunk->slot + skip,
-                     chunk->start + skip, least(chunk->piece_bytes, chunk->bytes - skip));
+    return transfer->sent / transfer->chunks_a_slice;
 }
 
-/* Waits until the device is done with the chunk's slot, then fills or empties it. */
-static cl_int copy_chunk(struct transfer *transfer, size_t index)
+/* A lane is free for a new slice once the old one's download is in its queue. */
+static bool can_upload(const struct pipeline *pipeline)
 {
-    cl_event *event = &transfer->in_flight[index % SLOT_COUNT];
-    if (*event) {
-        const cl_int status = clWaitForEvents(1, event);
-        if (status != CL_SUCCESS)
-            return status;
-        clReleaseEvent(*event);
-        *event = NULL;
-    }
-    const struct chunk chunk = chunk_at(transfer, index);
-    clf_crew_run(copy_piece, &chunk, (int)divide_up(chunk.bytes, chunk.piece_bytes));
-    return CL_SUCCESS;
+    return pipeline->up.sent < pipeline->up.chunk_count &&
+           pipeline->launched < slices_sent(&pipeline->down) + LANE_COUNT;
 }
 
-/* Starts the chunk across the bus. Without the flush, a runtime may hold it until the next wait. */
-static cl_int send_chunk(struct transfer *transfer, size_t index)
+static bool upload_chunk(struct pipeline *pipeline)
 {
-    const struct workspace *workspace = transfer->workspace;
-    const struct chunk chunk = chunk_at(transfer, index);
-    cl_event *event = &transfer->in_flight[index % SLOT_COUNT];
-    const bool refilled = index + SLOT_COUNT < transfer->chunk_count;
-    const cl_int status =
-        transfer->packing->side == INPUT
-            ? clEnqueueWriteBuffer(workspace->queue, workspace->buffers[STORE_INPUT], CL_FALSE,
-                                   chunk.start, chunk.bytes, chunk.slot, 0, NULL,
-                                   refilled ? event : NULL)
-            : clEnqueueReadBuffer(workspace->queue, workspace->buffers[STORE_OUTPUT], CL_FALSE,
-                                  chunk.start, chunk.bytes, chunk.slot, 0, NULL, event);
-    return status == CL_SUCCESS ? clFlush(workspace->queue) : status;
+    struct transfer *up = &pipeline->up;
+    cl_int status = clf_transfer_copy(up);
+    if (status == CL_SUCCESS)
+        status = clf_transfer_send(up);
+    if (!clf_cl_check(status, "copying the input to the device", pipeline->error))
+        return false;
+    const bool ends_slice = up->sent % up->chunks_a_slice == 0 || up->sent == up->chunk_count;
+    return !ends_slice || launch_slice(pipeline);
 }
 
-/* Only a failure leaves events behind. */
-static void end_transfer(struct transfer *transfer)
+static bool is_full(const struct transfer *down)
 {
-    for (int slot = 0; slot < SLOT_COUNT; slot++)
-        if (transfer->in_flight[slot])
-            clReleaseEvent(transfer->in_flight[slot]);
+    return down->sent == down->copied + RING_SLOTS;
 }
 
-/* Returns once the caller's input has been read. The last chunks may still be on the bus. */
-static bool upload(struct transfer transfer, struct error *error)
+/* Asks for all that has been launched and has a slot. Empties the oldest slot only when nothing
+ * else can go on, by when its data has most likely arrived. */
+static bool advance_download(struct pipeline *pipeline)
 {
+    struct transfer *down = &pipeline->down;
     cl_int status = CL_SUCCESS;
-    for (size_t i = 0; i < transfer.chunk_count && status == CL_SUCCESS; i++) {
-        status = copy_chunk(&transfer, i);
-        if (status == CL_SUCCESS)
-            status = send_chunk(&transfer, i);
-    }
-    end_transfer(&transfer);
-    return clf_cl_check(status, "copying the input to the device", error);
+    while (status == CL_SUCCESS && down->sent < down->chunk_count && !is_full(down) &&
+           slices_sent(down) < pipeline->launched)
+        status = clf_transfer_send(down);
+    if (status == CL_SUCCESS && (is_full(down) || !can_upload(pipeline)))
+        status = clf_transfer_copy(down);
+    return clf_cl_check(status, "getting the output from the device", pipeline->error);
 }
 
-static bool download(struct transfer transfer, struct error *error)
-{
-    cl_int status = CL_SUCCESS;
-    for (size_t i = 0; i < least(SLOT_COUNT, transfer.chunk_count) && status == CL_SUCCESS; i++)
-        status = send_chunk(&transfer, i);
-    for (size_t i = 0; i < transfer.chunk_count && status == CL_SUCCESS; i++) {
-        status = copy_chunk(&transfer, i);
-        if (status == CL_SUCCESS && i + SLOT_COUNT < transfer.chunk_count)
-            status = send_chunk(&transfer, i + SLOT_COUNT);
-    }
-    end_transfer(&transfer);
-    return clf_cl_check(status, "getting the output from the device", error);
-}
-
-bool clf_stage_execute(struct plan *plan, const struct packing packings[2],
+bool clf_stage_execute(struct plan *plan, const struct staging *staging,
                        const struct workspace *workspace, void *const arrays[ARRAY_COUNT],
                        struct error *error)
 {
-    const struct place places[ARRAY_COUNT] = {
-        [ARRAY_IN] = {workspace->buffers[STORE_INPUT], 0},
-        [ARRAY_OUT] = {workspace->buffers[STORE_OUTPUT], 0},
-        [ARRAY_SCRATCH] = {workspace->buffers[STORE_SCRATCH], 0},
+    struct pipeline pipeline = {
+        .plan = plan,
+        .up = clf_transfer_begin(staging, INPUT, workspace, 0, arrays),
+        .down = clf_transfer_begin(staging, OUTPUT, workspace, ring_start(staging, OUTPUT), arrays),
+        .error = error,
     };
-    const bool ok = upload(begin_transfer(&packings[INPUT], workspace, arrays), error) &&
-                    clf_plan_enqueue(plan, workspace->queue, places, error) &&
-                    download(begin_transfer(&packings[OUTPUT], workspace, arrays), error);
-    if (!ok)
-        clFinish(workspace->queue);
+    bool ok = true;
+    while (ok && pipeline.down.copied < pipeline.down.chunk_count)
+        ok = (!can_upload(&pipeline) || upload_chunk(&pipeline)) && advance_download(&pipeline);
+    for (int lane = 0; !ok && lane < LANE_COUNT; lane++)
+        clFinish(workspace->queues[lane]);
+    clf_transfer_end(&pipeline.up);
+    clf_transfer_end(&pipeline.down);
     return ok;
 }

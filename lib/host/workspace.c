@@ -31,8 +31,8 @@ static void release_store(struct workspace *workspace, enum store store)
     if (!buffer)
         return;
     if (store == STORE_RING) {
-        clEnqueueUnmapMemObject(workspace->queue, buffer, workspace->ring, 0, NULL, NULL);
-        clFinish(workspace->queue);
+        clEnqueueUnmapMemObject(workspace->queues[0], buffer, workspace->ring, 0, NULL, NULL);
+        clFinish(workspace->queues[0]);
         workspace->ring = NULL;
     }
     clReleaseMemObject(buffer);
@@ -60,10 +60,10 @@ static cl_int replace_store(struct workspace *workspace, cl_context context, enu
         return status;
     char *ring = NULL;
     if (is_ring)
-        ring = clEnqueueMapBuffer(workspace->queue, buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
-                                  bytes, 0, NULL, NULL, &status);
+        ring = clEnqueueMapBuffer(workspace->queues[0], buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE,
+                                  0, bytes, 0, NULL, NULL, &status);
     else
-        status = touch(workspace->queue, buffer, bytes);
+        status = touch(workspace->queues[0], buffer, bytes);
     if (status != CL_SUCCESS) {
         clReleaseMemObject(buffer);
         return status;
@@ -92,9 +92,10 @@ static bool resize_store(struct workspace *workspace, cl_context context, enum s
 bool clf_workspace_resize(struct workspace *workspace, const struct device *device,
                           struct sizes sizes, struct error *error)
 {
-    if (!workspace->queue) {
-        cl_int status;
-        workspace->queue = clCreateCommandQueue(device->context, device->id, 0, &status);
+    for (int lane = LANE_COUNT - 1; lane >= 0; lane--) { /* so the first tells that all exist */
+        cl_int status = CL_SUCCESS;
+        if (!workspace->queues[lane])
+            workspace->queues[lane] = clCreateCommandQueue(device->context, device->id, 0, &status);
         if (!clf_cl_check(status, "creating a queue", error))
             return false;
     }
@@ -108,7 +109,8 @@ void clf_workspace_clear(struct workspace *workspace)
 {
     for (enum store store = 0; store < STORE_COUNT; store++)
         release_store(workspace, store);
-    if (workspace->queue)
-        clReleaseCommandQueue(workspace->queue);
-    workspace->queue = NULL;
+    for (int lane = 0; lane < LANE_COUNT; lane++)
+        if (workspace->queues[lane])
+            clReleaseCommandQueue(workspace->queues[lane]);
+    *workspace = (struct workspace){0};
 }

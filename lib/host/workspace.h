@@ -1,4 +1,4 @@
-/* The queue and the memory that one execute has to itself. */
+/* The queues and the memory that one execute has to itself. */
 #ifndef CLFFTW_HOST_WORKSPACE_H
 #define CLFFTW_HOST_WORKSPACE_H
 
@@ -11,9 +11,12 @@ struct sizes {
     size_t bytes[STORE_COUNT];
 };
 
+/* Slices of a batch that are on the device at once: one going up, one coming down, one between. */
+enum { LANE_COUNT = 3 };
+
 /* All zeros is an empty workspace. */
 struct workspace {
-    cl_command_queue queue;
+    cl_command_queue queues[LANE_COUNT];
     struct sizes sizes;
     cl_mem buffers[STORE_COUNT]; /* NULL where the size is 0 */
     char *ring;                  /* the ring's buffer, mapped for as long as it exists */

@@ -52,7 +52,7 @@ bool clf_wrap_execute(struct plan *plan, const struct extents *extents, cl_conte
     clf_regions_lock(&regions);
     const bool ok = wrap_regions(context, &regions, buffers, error) &&
                     locate_arrays(extents, &regions, buffers, arrays, places, error) &&
-                    run(plan, workspace->queue, places, error);
+                    run(plan, workspace->queues[0], places, error);
     for (int i = 0; i < regions.count; i++)
         if (buffers[i])
             clReleaseMemObject(buffers[i]);

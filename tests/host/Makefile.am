@@ -13,4 +13,6 @@ test_host_SOURCES = \
 	pool.c \
 	regions.c \
 	settings.c \
+	slicing.c \
+	stream.c \
 	suites.h

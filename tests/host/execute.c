@@ -26,10 +26,17 @@ struct layout {
 enum { MANY = 150001, MANY_FLOATS = 8 * MANY };
 
 static const struct layout layouts[] = {
-    /* contiguous */
+    /* contiguous, and transposed, which cannot be sliced */
     {FORWARD, OUT_OF_PLACE, false, {2, 2}, {5, {8, 8}}, {1, 0, 43, 0}, 90},
     {FORWARD, IN_PLACE, false, {2, 2}, {5, {8, 8}}, {3, 0, 3, 0}, 50},
     {FORWARD, IN_PLACE, false, {2, 2}, {MANY, {8, 8}}, {0}, MANY_FLOATS},
+    {FORWARD,
+     OUT_OF_PLACE,
+     false,
+     {2 * MANY, 2},
+     {MANY, {2, 8}},
+     {0, 0, MANY_FLOATS, 0},
+     2 * MANY_FLOATS},
     /* gaps, reversed, repeated, and shifted onto itself */
     {FORWARD, OUT_OF_PLACE, false, {6, 4}, {5, {30, 20}}, {0, 0, 200, 0}, 300},
     {FORWARD, OUT_OF_PLACE, false, {-2, 2}, {5, {8, -8}}, {6, 0, 90, 0}, 100},

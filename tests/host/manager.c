@@ -75,7 +75,8 @@ END_TEST
 
 START_TEST(refuses_a_problem_larger_than_the_device)
 {
-    const struct problem problem = rows_of(SINGLE, INT64_C(1) << 38);
+    const struct problem problem = with_rows(
+        (struct problem){0}, (struct dim){INT64_C(1) << 40, {2, 2}}, (struct dim){.n = 1});
     struct error error;
     ck_assert_ptr_null(clf_host_plan_create(&problem, &error));
     assert_mentions(&error, "the input takes 8796093022208 bytes");

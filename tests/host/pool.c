@@ -57,7 +57,7 @@ START_TEST(a_second_execute_gets_a_spare)
     reserve(&reservation, LARGE, SMALL);
     struct workspace *first = clf_pool_take(&reservation);
     struct workspace *second = clf_pool_take(&reservation);
-    ck_assert_ptr_ne(first->queue, second->queue);
+    ck_assert_ptr_ne(first->queues[0], second->queues[0]);
     ck_assert_ptr_ne(first->ring, second->ring);
     ck_assert(clf_sizes_cover(second->sizes, reservation.sizes));
 }

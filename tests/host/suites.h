@@ -17,6 +17,8 @@ TCase *packing_tests(void);
 TCase *pool_tests(void);
 TCase *regions_tests(void);
 TCase *settings_tests(void);
+TCase *slicing_tests(void);
+TCase *stream_tests(void);
 
 /* Gives a problem one axis and one loop. */
 struct problem with_rows(struct problem problem, struct dim axis, struct dim loop);
