@@ -59,6 +59,13 @@ static void *plan_packed(const struct spec *spec, size_t width, void *in, void *
                                            FFTW_ESTIMATE);
 }
 
+void reference_exclude(void (*function)(void))
+{
+    pthread_mutex_lock(&planner_lock);
+    function();
+    pthread_mutex_unlock(&planner_lock);
+}
+
 long double *reference_transform(const struct spec *spec, size_t width, const long double *input)
 {
     const ptrdiff_t in_count = spec_elements(spec, IN) * spec_parts(spec, IN);

@@ -8,4 +8,7 @@
  * result. Thread-safe. */
 long double *reference_transform(const struct spec *spec, size_t width, const long double *input);
 
+/* Calls a function that reaches the real FFTW's planner, while no reference is using it. */
+void reference_exclude(void (*function)(void));
+
 #endif

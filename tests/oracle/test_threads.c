@@ -1,4 +1,5 @@
 /* Planning and executing from many threads at once. */
+#include "reference.h"
 #include "settings.h"
 #include "subject.h"
 #include "suites.h"
@@ -22,7 +23,7 @@ static bool plan_and_execute(int member, void *shared)
         if (!verify_spec(&spec))
             return false;
         if (member == 0)
-            fftw_cleanup();
+            reference_exclude(fftw_cleanup);
     }
     return true;
 }
