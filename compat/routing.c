@@ -22,6 +22,29 @@ static bool steps_back(const struct tensor *tensor)
     return false;
 }
 
+static bool has_axis_between(const struct problem *problem, enum r2r_kind first, enum r2r_kind last)
+{
+    for (int i = 0; problem->kind == REAL_TO_REAL && i < problem->dims.rank; i++)
+        if (problem->r2r[i] >= first && problem->r2r[i] <= last)
+            return true;
+    return false;
+}
+
+/* FFTW 3.3.10 overflows its stack while planning some layouts with negative strides. It gives
+ * wrong results for cosines and sines that change their layout in place, and where it works in an
+ * input whose elements overlap. */
+static bool is_unsafe_in_fftw(const struct problem *problem)
+{
+    if (steps_back(&problem->dims) || steps_back(&problem->loops))
+        return true;
+    if (problem->placement != OUT_OF_PLACE)
+        return has_axis_between(problem, DCT1, DST4) && !clf_problem_keeps_lines_apart(problem);
+    const struct tensor input = clf_problem_elements(problem, INPUT);
+    if (problem->kind == COMPLEX_TO_REAL)
+        return !clf_tensor_nests(&input, INPUT, problem->split ? 1 : 2);
+    return has_axis_between(problem, HC2R, HC2R) && !clf_tensor_nests(&input, INPUT, 1);
+}
+
 /* Having no device is normal, but a user who names one should hear that it is not in use. */
 static struct decision do_without_device(const struct error *cause)
 {
@@ -37,8 +60,7 @@ static struct decision do_without_device(const struct error *cause)
 
 static struct decision choose(const struct problem *problem, struct circumstances circumstances)
 {
-    /* FFTW's planner overflows its stack on some such layouts. */
-    const bool unsafe_in_fftw = steps_back(&problem->dims) || steps_back(&problem->loops);
+    const bool unsafe_in_fftw = !clf_problem_is_empty(problem) && is_unsafe_in_fftw(problem);
     const struct forecast at_best = clf_forecast(problem, clf_with_best_device(circumstances));
     if (!unsafe_in_fftw && !clf_device_wins(at_best))
         return prefer(ON_FFTW, "no device would be faster");
@@ -48,7 +70,7 @@ static struct decision choose(const struct problem *problem, struct circumstance
     if (!device)
         return do_without_device(&error);
     if (unsafe_in_fftw)
-        return prefer(ON_DEVICE, "negative strides");
+        return prefer(ON_DEVICE, "FFTW mishandles the layout");
 
     circumstances.device_class = device->class;
     circumstances.compute_units = (int)device->compute_units;
