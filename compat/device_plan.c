@@ -23,7 +23,7 @@ static struct host_plan *variant(struct device_plan *plan, enum placement placem
         problem.placement = placement;
         pthread_mutex_lock(&plan->planning);
         if (!plan->variants[placement])
-            plan->variants[placement] = clf_host_plan_create(&problem, error);
+            plan->variants[placement] = clf_host_plan_create(&problem, GENERAL_KERNELS, error);
         pthread_mutex_unlock(&plan->planning);
     }
     return plan->variants[placement];

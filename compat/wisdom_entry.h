@@ -2,10 +2,9 @@
 #ifndef CLFFTW_COMPAT_WISDOM_ENTRY_H
 #define CLFFTW_COMPAT_WISDOM_ENTRY_H
 
+#include "core/effort.h"
 #include "core/problem.h"
 #include "wisdom_block.h"
-
-enum rigour { ESTIMATE, MEASURE, PATIENT, EXHAUSTIVE };
 
 /* From FFTW's planner flags. */
 enum rigour clf_rigour(unsigned flags);

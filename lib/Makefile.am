@@ -4,11 +4,12 @@ noinst_LTLIBRARIES = libengine.la
 libengine_la_LIBADD = $(OPENCL_LIBS) -lm
 libengine_la_SOURCES = \
 	core/chirp.c core/chirp.h \
+	core/effort.h \
 	core/error.c core/error.h \
 	core/factor.c core/factor.h \
 	core/kernel.c core/kernel.h \
 	core/pass.c core/pass.h \
-	core/problem.c core/problem.h \
+	core/problem.c core/problem.h core/problem_text.c \
 	core/roots.c core/roots.h \
 	core/table.c core/table.h \
 	core/target.h \
@@ -28,6 +29,7 @@ libengine_la_SOURCES = \
 	plan/real.c \
 	plan/route.c \
 	plan/shape.c plan/shape.h \
+	cl/cache.c cl/cache.h \
 	cl/device.c cl/device.h \
 	cl/launch.c cl/launch.h \
 	cl/local_probe.c cl/local_probe.h \

@@ -1,5 +1,6 @@
 #include "cl/device.h"
 
+#include "cl/cache.h"
 #include "cl/local_probe.h"
 #include "cl/program.h"
 #include "cl/status.h"
@@ -92,9 +93,9 @@ static bool read_extensions(struct device *device, struct error *error)
 struct device *clf_device_open(cl_context context, cl_device_id id, struct error *error)
 {
     struct device *device = calloc(1, sizeof *device);
-    struct program_cache *programs = clf_program_cache_create();
+    struct cache *programs = clf_program_cache_create();
     if (!device || !programs) {
-        clf_program_cache_destroy(programs);
+        clf_cache_destroy(programs);
         free(device);
         clf_fail(error, "out of memory while opening the device");
         return NULL;
@@ -109,7 +110,7 @@ struct device *clf_device_open(cl_context context, cl_device_id id, struct error
 
 void clf_device_close(struct device *device)
 {
-    clf_program_cache_destroy(device->programs);
+    clf_cache_destroy(device->programs);
     clReleaseContext(device->context);
     free(device);
 }

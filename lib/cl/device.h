@@ -7,14 +7,14 @@
 
 #include <CL/cl.h>
 
-struct program_cache;
+struct cache;
 
 struct device {
     cl_context context;
     cl_device_id id;
     char name[256];
     struct target target;
-    struct program_cache *programs;
+    struct cache *programs;
 };
 
 /* Retains the context and reads the device's facts, which may build and run a probe. */

@@ -12,6 +12,7 @@ struct plan {
     struct device *device;
     size_t scratch_bytes;
     pthread_mutex_t lock; /* over the kernels' arguments */
+    char recipe[MAX_RECIPE_BYTES];
     int launch_count;
     struct launch launches[];
 };
@@ -95,8 +96,9 @@ struct plan *clf_plan_bind(struct device *device, const struct schedule *schedul
 }
 
 struct plan *clf_plan_create(struct device *device, const struct problem *problem,
-                             struct error *error)
+                             struct effort effort, struct error *error)
 {
+    (void)effort;
     struct schedule schedule;
     if (!clf_schedule(problem, &device->target, &schedule, error))
         return NULL;
@@ -124,6 +126,11 @@ void clf_plan_destroy(struct plan *plan)
 size_t clf_plan_scratch_bytes(const struct plan *plan)
 {
     return plan->scratch_bytes;
+}
+
+const char *clf_plan_recipe(const struct plan *plan)
+{
+    return plan->recipe;
 }
 
 int clf_plan_pass_count(const struct plan *plan)

@@ -3,6 +3,7 @@
 #define CLFFTW_CL_PLAN_H
 
 #include "cl/device.h"
+#include "core/effort.h"
 #include "core/problem.h"
 
 struct plan;
@@ -16,7 +17,7 @@ struct place {
 
 /* Plans a problem that is not empty, builds its kernels and uploads its tables. */
 struct plan *clf_plan_create(struct device *device, const struct problem *problem,
-                             struct error *error);
+                             struct effort effort, struct error *error);
 
 /* The same for a schedule that is chosen already. */
 struct plan *clf_plan_bind(struct device *device, const struct schedule *schedule,
@@ -27,6 +28,9 @@ void clf_plan_destroy(struct plan *plan);
 
 /* The size that ARRAY_SCRATCH must have; often 0. */
 size_t clf_plan_scratch_bytes(const struct plan *plan);
+
+/* What plans the same again, for as long as the plan lives. Empty for general kernels. */
+const char *clf_plan_recipe(const struct plan *plan);
 
 int clf_plan_pass_count(const struct plan *plan);
 

@@ -1,81 +1,26 @@
 #include "cl/program.h"
 
+#include "cl/cache.h"
 #include "cl/status.h"
 
-#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* A kernel keeps its program alive, so leaving the cache harms no plan. */
-enum { MAX_PROGRAMS = 256 };
-
-struct entry {
-    char *key; /* the options and the source; NULL if the entry is free */
-    cl_program program;
-    uint64_t last_use;
-};
-
-struct program_cache {
-    pthread_mutex_t lock;
-    uint64_t uses;
-    struct entry entries[MAX_PROGRAMS];
-};
-
-struct program_cache *clf_program_cache_create(void)
+static void retain(void *program)
 {
-    struct program_cache *cache = calloc(1, sizeof *cache);
-    if (cache)
-        pthread_mutex_init(&cache->lock, NULL);
-    return cache;
-}
-
-static void clear(struct entry *entry)
-{
-    if (entry->key)
-        clReleaseProgram(entry->program);
-    free(entry->key);
-}
-
-void clf_program_cache_destroy(struct program_cache *cache)
-{
-    if (!cache)
-        return;
-    for (int i = 0; i < MAX_PROGRAMS; i++)
-        clear(&cache->entries[i]);
-    pthread_mutex_destroy(&cache->lock);
-    free(cache);
-}
-
-/* A new reference, or NULL. */
-static cl_program recall(struct program_cache *cache, const char *key)
-{
-    cl_program program = NULL;
-    pthread_mutex_lock(&cache->lock);
-    for (struct entry *entry = cache->entries; !program && entry < cache->entries + MAX_PROGRAMS;
-         entry++) {
-        if (entry->key && strcmp(entry->key, key) == 0) {
-            program = entry->program;
-            clRetainProgram(program);
-            entry->last_use = ++cache->uses;
-        }
-    }
-    pthread_mutex_unlock(&cache->lock);
-    return program;
-}
-
-/* Takes over the key. */
-static void remember(struct program_cache *cache, char *key, cl_program program)
-{
-    pthread_mutex_lock(&cache->lock);
-    struct entry *oldest = cache->entries;
-    for (int i = 1; i < MAX_PROGRAMS; i++)
-        if (cache->entries[i].last_use < oldest->last_use)
-            oldest = &cache->entries[i];
-    clear(oldest);
     clRetainProgram(program);
-    *oldest = (struct entry){key, program, ++cache->uses};
-    pthread_mutex_unlock(&cache->lock);
+}
+
+static void release(void *program)
+{
+    clReleaseProgram(program);
+}
+
+/* A kernel keeps its program alive, so leaving the cache harms no plan. */
+struct cache *clf_program_cache_create(void)
+{
+    return clf_cache_create((struct counting){retain, release}, 0);
 }
 
 /* Release with free. NULL if there is nothing but white space. */
@@ -120,11 +65,10 @@ static cl_program recall_or_build(struct device *device, const char *source, con
         clf_fail(error, "out of memory while building a kernel");
         return NULL;
     }
-    cl_program program = recall(device->programs, key);
+    cl_program program = clf_cache_find(device->programs, key);
     if (!program && (program = build(device, source, options, error)))
-        remember(device->programs, key, program);
-    else
-        free(key);
+        clf_cache_keep(device->programs, key, program, 0);
+    free(key);
     return program;
 }
 

@@ -5,10 +5,7 @@
 #include "cl/device.h"
 
 /* NULL if memory is short. */
-struct program_cache *clf_program_cache_create(void);
-
-/* NULL is allowed. */
-void clf_program_cache_destroy(struct program_cache *cache);
+struct cache *clf_program_cache_create(void);
 
 /* A new kernel object, which the caller releases. */
 cl_kernel clf_build_kernel(struct device *device, const char *source, const char *options,

@@ -4,7 +4,6 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdio.h>
 
 /* Far above any address space, and low enough that no product of the planner's overflows. */
 enum { MAX_REACH_LOG2 = 52 };
@@ -184,25 +183,4 @@ bool clf_problem_keeps_lines_apart(const struct problem *problem)
     return problem->placement == IN_PLACE &&
            (clf_problem_is_real(problem) ? rows_keep_apart(problem, &elements)
                                          : has_equal_strides(&elements));
-}
-
-void clf_problem_describe(const struct problem *problem, char *text, size_t size)
-{
-    static const char *const kinds[] = {"forward", "backward", "r2c", "c2r", "r2r"};
-    static const char *const r2r_kinds[] = {" r2hc", " hc2r", " dht",  " dct1", " dct3", " dct2",
-                                            " dct4", " dst1", " dst3", " dst2", " dst4"};
-    static const char *const placements[] = {"out of place", "in place", "overlapping"};
-    char lengths[16 * MAX_RANK] = "rank 0";
-    const bool is_r2r = problem->kind == REAL_TO_REAL;
-    size_t used = 0;
-    for (int i = 0; i < problem->dims.rank; i++)
-        used += (size_t)snprintf(lengths + used, sizeof lengths - used, "%s%" PRId64 "%s",
-                                 i == 0   ? ""
-                                 : is_r2r ? " x "
-                                          : "x",
-                                 problem->dims.dims[i].n, is_r2r ? r2r_kinds[problem->r2r[i]] : "");
-    snprintf(text, size, "%s %s%s %s, batch %" PRId64 ", %s",
-             problem->precision == DOUBLE ? "double" : "float", problem->split ? "split " : "",
-             kinds[problem->kind], lengths, clf_tensor_size(&problem->loops),
-             placements[problem->placement]);
 }

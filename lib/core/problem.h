@@ -66,6 +66,12 @@ bool clf_problem_keeps_lines_apart(const struct problem *problem);
 /* One line for logs and messages. */
 void clf_problem_describe(const struct problem *problem, char *text, size_t size);
 
+enum { MAX_SPELLING_BYTES = 64 + MAX_RANK * 64 };
+
+/* All but the precision and alignment, in words that each follow a space. Wisdom holds them, so
+ * they must never change. Returns the end of the text. */
+char *clf_problem_spell(const struct problem *problem, char *end);
+
 static inline size_t real_bytes(enum precision precision)
 {
     return precision == DOUBLE ? sizeof(double) : sizeof(float);

@@ -51,14 +51,14 @@ static void lay_out(struct host_plan *plan, const struct problem *problem, struc
 }
 
 static bool build(struct host_plan *plan, const struct manager *manager,
-                  const struct problem *problem, struct error *error)
+                  const struct problem *problem, struct effort effort, struct error *error)
 {
     struct problem seen;
     lay_out(plan, problem, &seen);
     plan->reservation.device = manager->device;
     if (!clf_pool_check_sizes(manager->device, plan->reservation.sizes, error))
         return false; /* before any time goes into kernels and tables */
-    plan->on_device = clf_plan_create(manager->device, &seen, error);
+    plan->on_device = clf_plan_create(manager->device, &seen, effort, error);
     if (!plan->on_device)
         return false;
     const size_t scratch_bytes = clf_plan_scratch_bytes(plan->on_device);
@@ -85,7 +85,8 @@ static void log_plan(const struct host_plan *plan, const struct problem *problem
                 needs->sizes.bytes[STORE_RING], threads);
 }
 
-static bool prepare(struct host_plan *plan, const struct problem *problem, struct error *error)
+static bool prepare(struct host_plan *plan, const struct problem *problem, struct effort effort,
+                    struct error *error)
 {
     struct settings settings;
     const struct manager *manager = clf_settings_read(&settings, error) ? clf_manager(error) : NULL;
@@ -97,7 +98,7 @@ static bool prepare(struct host_plan *plan, const struct problem *problem, struc
 
     struct guard guard;
     clf_guard_enter(&guard);
-    const bool built = build(plan, manager, problem, error);
+    const bool built = build(plan, manager, problem, effort, error);
     clf_guard_leave(&guard);
     if (!built)
         return false;
@@ -109,18 +110,24 @@ static bool prepare(struct host_plan *plan, const struct problem *problem, struc
     return true;
 }
 
-struct host_plan *clf_host_plan_create(const struct problem *problem, struct error *error)
+struct host_plan *clf_host_plan_create(const struct problem *problem, struct effort effort,
+                                       struct error *error)
 {
     struct host_plan *plan = calloc(1, sizeof *plan);
     if (!plan) {
         clf_fail(error, "out of memory");
         return NULL;
     }
-    if (clf_problem_is_empty(problem) || prepare(plan, problem, error))
+    if (clf_problem_is_empty(problem) || prepare(plan, problem, effort, error))
         return plan;
     clf_plan_destroy(plan->on_device);
     free(plan);
     return NULL;
+}
+
+const char *clf_host_plan_recipe(const struct host_plan *plan)
+{
+    return plan->way == NOTHING_TO_DO ? "" : clf_plan_recipe(plan->on_device);
 }
 
 bool clf_host_plan_execute(struct host_plan *plan, void *const arrays[ARRAY_COUNT],

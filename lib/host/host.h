@@ -3,6 +3,7 @@
 #define CLFFTW_HOST_HOST_H
 
 #include "cl/device.h"
+#include "core/effort.h"
 #include "core/problem.h"
 
 struct host_plan;
@@ -12,7 +13,11 @@ struct device *clf_host_device(struct error *error);
 
 /* Does everything that can fail ahead of an execute. Arrays may have any alignment, so the
  * problem's `aligned` is ignored. An empty problem needs no device. */
-struct host_plan *clf_host_plan_create(const struct problem *problem, struct error *error);
+struct host_plan *clf_host_plan_create(const struct problem *problem, struct effort effort,
+                                       struct error *error);
+
+/* What plans the same again on this device, for as long as the plan lives. It may be empty. */
+const char *clf_host_plan_recipe(const struct host_plan *plan);
 
 /* Returns when the output is written. Each pointer is to the element with all indices 0;
  * ARRAY_SCRATCH and arrays that the problem does not have are ignored. Thread-safe. */

@@ -12,7 +12,8 @@ struct machine machine;
 /* NOLINTBEGIN(bugprone-reserved-identifier) */
 void *__real_dlopen(const char *name, int flags);
 const struct description *__real_clf_host_description(struct error *error);
-struct host_plan *__real_clf_host_plan_create(const struct problem *problem, struct error *error);
+struct host_plan *__real_clf_host_plan_create(const struct problem *problem, struct effort effort,
+                                              struct error *error);
 
 void *__wrap_dlopen(const char *name, int flags)
 {
@@ -38,11 +39,12 @@ const struct description *__wrap_clf_host_description(struct error *error)
     return machine.device == FAST_GPU ? &gpu : &core;
 }
 
-struct host_plan *__wrap_clf_host_plan_create(const struct problem *problem, struct error *error)
+struct host_plan *__wrap_clf_host_plan_create(const struct problem *problem, struct effort effort,
+                                              struct error *error)
 {
     if (!has_device(error) || (machine.device_is_full && !clf_fail(error, "the device is full")))
         return NULL;
-    return __real_clf_host_plan_create(problem, error);
+    return __real_clf_host_plan_create(problem, effort, error);
 }
 /* NOLINTEND(bugprone-reserved-identifier) */
 

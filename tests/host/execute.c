@@ -62,7 +62,7 @@ static struct host_plan *plan_for(const struct layout *layout, int way)
         (struct dim){POINTS, {layout->strides[INPUT], layout->strides[OUTPUT]}}, layout->loop);
     struct error error;
     setenv("CLFFTW_STAGING", way ? "copy" : "auto", 1);
-    struct host_plan *plan = clf_host_plan_create(&problem, &error);
+    struct host_plan *plan = clf_host_plan_create(&problem, GENERAL_KERNELS, &error);
     ck_assert_msg(plan, "%s", error.text);
     return plan;
 }

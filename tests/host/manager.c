@@ -55,7 +55,7 @@ START_TEST(an_empty_problem_needs_no_device)
     setenv("CLFFTW_DEVICE", "abacus", 1);
     const struct problem problem = rows_of(SINGLE, 0);
     struct error error;
-    struct host_plan *plan = clf_host_plan_create(&problem, &error);
+    struct host_plan *plan = clf_host_plan_create(&problem, GENERAL_KERNELS, &error);
     ck_assert_ptr_nonnull(plan);
     ck_assert(clf_host_plan_execute(plan, (void *[ARRAY_COUNT]){NULL}, &error));
     clf_host_plan_destroy(plan);
@@ -68,7 +68,7 @@ START_TEST(refuses_double_without_fp64)
     started_device()->target.has_double = false;
     const struct problem problem = rows_of(DOUBLE, 1);
     struct error error;
-    ck_assert_ptr_null(clf_host_plan_create(&problem, &error));
+    ck_assert_ptr_null(clf_host_plan_create(&problem, GENERAL_KERNELS, &error));
     assert_mentions(&error, "no double precision");
 }
 END_TEST
@@ -78,7 +78,7 @@ START_TEST(refuses_a_problem_larger_than_the_device)
     const struct problem problem = with_rows(
         (struct problem){0}, (struct dim){INT64_C(1) << 40, {2, 2}}, (struct dim){.n = 1});
     struct error error;
-    ck_assert_ptr_null(clf_host_plan_create(&problem, &error));
+    ck_assert_ptr_null(clf_host_plan_create(&problem, GENERAL_KERNELS, &error));
     assert_mentions(&error, "the input takes 8796093022208 bytes");
     assert_mentions(&error, started_device()->name);
 }
@@ -110,7 +110,7 @@ START_TEST(planning_leaves_the_process_as_it_was)
     feclearexcept(FE_ALL_EXCEPT);
 
     struct error error;
-    struct host_plan *plan = clf_host_plan_create(&problem, &error);
+    struct host_plan *plan = clf_host_plan_create(&problem, GENERAL_KERNELS, &error);
     ck_assert_msg(plan, "%s", error.text);
 
     sigset_t mask;

@@ -36,7 +36,7 @@ enum spec_option {
     UNALIGNED = 2,  /* each array starts at an odd multiple of the size of a real */
     NEW_ARRAYS = 4, /* planned on other arrays */
     MOVED = 8,      /* planned on other arrays, with the opposite placement */
-    MEASURE = 16,   /* planned with FFTW_MEASURE | FFTW_PRESERVE_INPUT */
+    MEASURED = 16,  /* planned with FFTW_MEASURE | FFTW_PRESERVE_INPUT */
 };
 
 struct axis {

@@ -53,7 +53,7 @@ static bool plan_on_device(struct task *task, struct error *error)
     struct problem problem;
     if (!make_problem(task->job, &problem, error))
         return false;
-    state->plan = clf_plan_create(opencl.device, &problem, error);
+    state->plan = clf_plan_create(opencl.device, &problem, FIRST_CANDIDATE, error);
     if (!state->plan)
         return false;
     state->arrays[ARRAY_IN].buffer = task->arrays[INPUT];
@@ -88,7 +88,7 @@ static bool plan_on_host(struct task *task, struct error *error)
     struct host_state *state = task->state;
     struct problem problem;
     if (make_problem(task->job, &problem, error))
-        state->plan = clf_host_plan_create(&problem, error);
+        state->plan = clf_host_plan_create(&problem, FIRST_CANDIDATE, error);
     return state->plan != NULL;
 }
 
