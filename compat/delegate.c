@@ -139,6 +139,14 @@ int clf_delegate_usable_threads(enum precision precision)
     return count;
 }
 
+double clf_delegate_time_limit(enum precision precision)
+{
+    clf_delegate_lock(precision);
+    const double seconds = delegates[precision].wishes.time_limit;
+    clf_delegate_unlock(precision);
+    return seconds;
+}
+
 void clf_delegate_init_threads(enum precision precision)
 {
     struct delegate *delegate = enter_to_configure(precision);

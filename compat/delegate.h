@@ -16,6 +16,9 @@ void clf_delegate_unlock(enum precision precision);
 /* The threads that FFTW would run a new plan on: 1 if it has no threads library. */
 int clf_delegate_usable_threads(enum precision precision);
 
+/* In seconds, as the program set it. Negative for none. */
+double clf_delegate_time_limit(enum precision precision);
+
 /* These stand for FFTW's functions of the same names, with or without an FFTW to pass them to. */
 void clf_delegate_init_threads(enum precision precision);
 void clf_delegate_plan_with_nthreads(enum precision precision, int count);

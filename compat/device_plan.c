@@ -10,7 +10,7 @@ struct device_plan {
     struct problem problem;
     struct footprint footprint;
     /* By placement. FFTW's manual ties a plan to one, but programs get away with another, so
-     * those are planned on first need. */
+     * those are planned on first need, with kernels that take no time to get. */
     struct host_plan *_Atomic variants[OVERLAPPING + 1];
     pthread_mutex_t planning;
 };
@@ -29,7 +29,8 @@ static struct host_plan *variant(struct device_plan *plan, enum placement placem
     return plan->variants[placement];
 }
 
-struct device_plan *clf_device_plan_create(const struct problem *problem, struct error *error)
+struct device_plan *clf_device_plan_create(const struct problem *problem, struct effort effort,
+                                           struct error *error)
 {
     struct device_plan *plan = calloc(1, sizeof *plan);
     if (!plan) {
@@ -39,7 +40,8 @@ struct device_plan *clf_device_plan_create(const struct problem *problem, struct
     plan->problem = *problem;
     plan->footprint = clf_footprint(problem);
     pthread_mutex_init(&plan->planning, NULL);
-    if (variant(plan, problem->placement, error))
+    plan->variants[problem->placement] = clf_host_plan_create(problem, effort, error);
+    if (plan->variants[problem->placement])
         return plan;
     clf_device_plan_destroy(plan);
     return NULL;

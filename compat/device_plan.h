@@ -2,11 +2,13 @@
 #ifndef CLFFTW_COMPAT_DEVICE_PLAN_H
 #define CLFFTW_COMPAT_DEVICE_PLAN_H
 
+#include "core/effort.h"
 #include "core/problem.h"
 
 struct device_plan;
 
-struct device_plan *clf_device_plan_create(const struct problem *problem, struct error *error);
+struct device_plan *clf_device_plan_create(const struct problem *problem, struct effort effort,
+                                           struct error *error);
 
 /* Thread-safe. */
 bool clf_device_plan_execute(struct device_plan *plan, void *const arrays[ARRAY_COUNT],

@@ -5,6 +5,7 @@
 #include "host/host.h"
 #include "routing.h"
 #include "wisdom.h"
+#include "wisdom_entry.h"
 
 #include <stdlib.h>
 
@@ -48,7 +49,9 @@ static bool plan_on_fftw(struct api_plan *plan, unsigned flags, struct error *er
 
 static bool plan_on_device(struct api_plan *plan, unsigned flags, struct error *error)
 {
-    plan->on_device = clf_device_plan_create(&plan->problem, error);
+    const struct effort effort = {.rigour = clf_rigour(flags),
+                                  .seconds = clf_delegate_time_limit(plan->problem.precision)};
+    plan->on_device = clf_device_plan_create(&plan->problem, effort, error);
     if (plan->on_device && clf_wisdom_record(&plan->problem, flags, error))
         return true;
     clf_device_plan_destroy(plan->on_device);
