@@ -33,4 +33,5 @@ oracle_SOURCES = \
 	test_r2r_contract.c \
 	test_r2r_lengths.c \
 	test_targets.c \
-	test_threads.c
+	test_threads.c \
+	test_tuned.c

@@ -15,7 +15,7 @@ static struct tally {
     char worst_spec[SPEC_TEXT];
     double log_ratios;
     int ratios;
-} * tally;
+} * tallies; /* for the general kernels, and for the specialised ones */
 
 static bool counting;
 
@@ -29,8 +29,9 @@ double deviation_error(struct deviation sums, const struct spec *spec)
 
 void accuracy_start(void)
 {
-    tally = mmap(NULL, sizeof *tally, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    if (tally == MAP_FAILED)
+    tallies = mmap(NULL, WAYS * sizeof *tallies, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS,
+                   -1, 0);
+    if (tallies == MAP_FAILED)
         abort();
 }
 
@@ -51,6 +52,7 @@ void accuracy_record(const struct spec *spec, double ours, double fftw)
 {
     if (!counting)
         return;
+    struct tally *tally = &tallies[spec->effort != ESTIMATED];
     if (ours > tally->worst) {
         tally->worst = ours;
         spec_format(spec, tally->worst_spec);
@@ -61,7 +63,7 @@ void accuracy_record(const struct spec *spec, double ours, double fftw)
     }
 }
 
-bool accuracy_report(bool is_whole_run)
+static bool report(const struct tally *tally, const char *kernels, bool is_whole_run)
 {
     if (tally->worst > 0)
         printf("Worst passing error: %.2f units of roundoff, on %s\n", tally->worst,
@@ -69,9 +71,16 @@ bool accuracy_report(bool is_whole_run)
     if (tally->ratios == 0)
         return true;
     const double mean = exp(tally->log_ratios / tally->ratios);
-    printf("Geometric mean error: %.4f times FFTW's over %d problems\n", mean, tally->ratios);
+    printf("Geometric mean error, %s: %.4f times FFTW's over %d problems\n", kernels, mean,
+           tally->ratios);
     if (!is_whole_run || tally->ratios < MIN_PROBLEMS || mean <= max_mean_ratio)
         return true;
     printf("WRONG: that is over the bound of %.2f\n", max_mean_ratio);
     return false;
+}
+
+bool accuracy_report(bool is_whole_run)
+{
+    const bool general_passes = report(&tallies[ESTIMATED], "general", is_whole_run);
+    return report(&tallies[FIRST], "specialised", is_whole_run) && general_passes;
 }

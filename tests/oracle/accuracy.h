@@ -1,4 +1,5 @@
-/* The two bounds on error: one on each problem, and one on the mean over a run. */
+/* The two bounds on error: one on each problem, and one on the mean over a run, which the
+ * general and the specialised kernels must each meet. */
 #ifndef CLFFTW_ORACLE_ACCURACY_H
 #define CLFFTW_ORACLE_ACCURACY_H
 

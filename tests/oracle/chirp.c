@@ -1,9 +1,11 @@
 /* With w = exp(i pi / n) and n even, the forward transform of w^(j^2 + 2 s j) is
  * sqrt(n) exp(i pi / 4) w^(-(k - s)^2). The signal is the product of one such chirp for each axis,
- * loops included. A real problem takes its real part. */
+ * loops included. A real problem takes its real part. Values are doubles, for speed, which adds
+ * about one unit of roundoff to the error in that precision. */
 #include "chirp.h"
 
 #include "accuracy.h"
+#include "core/factor.h"
 #include "reals.h"
 #include "team.h"
 
@@ -13,8 +15,15 @@
 
 enum { SHIFT = 3 }; /* s, which makes the signal differ from its mirror image */
 
+enum { RUN = 512 }; /* elements that are made at a time */
+
 struct number {
-    long double part[2];
+    double part[2];
+};
+
+/* Along a row the phase is quadratic, so two additions give the next. All are below a turn. */
+struct walk {
+    int64_t phase, step, bend;
 };
 
 struct chirp {
@@ -22,7 +31,7 @@ struct chirp {
     int64_t turn; /* phases are whole multiples of 2 pi / turn */
     int fine_bits;
     struct number *coarse, *fine; /* roots, by the high and low bits of a phase */
-    long double points;           /* in one transform */
+    double points;                /* in one transform */
     struct deviation sums[TEAM_SIZE];
 };
 
@@ -38,7 +47,7 @@ static struct number *make_roots(int64_t count, int64_t step, int64_t turn)
         abort();
     for (int64_t i = 0; i < count; i++) {
         const long double angle = 2 * M_PIl * (long double)(i * step) / (long double)turn;
-        roots[i] = (struct number){{cosl(angle), sinl(angle)}};
+        roots[i] = (struct number){{(double)cosl(angle), (double)sinl(angle)}};
     }
     return roots;
 }
@@ -51,7 +60,7 @@ static struct chirp make_chirp(const struct arena *arena)
         const int64_t period = 2 * spec->axes[i].n;
         assert(period > 0);
         chirp.turn *= period / common_divisor(chirp.turn, period);
-        chirp.points *= i < spec->loop_rank ? 1 : (long double)spec->axes[i].n;
+        chirp.points *= i < spec->loop_rank ? 1 : (double)spec->axes[i].n;
     }
     chirp.fine_bits = (int)log2((double)chirp.turn) / 2;
     const int64_t fine_count = INT64_C(1) << chirp.fine_bits;
@@ -62,10 +71,8 @@ static struct chirp make_chirp(const struct arena *arena)
 
 static struct number root(const struct chirp *chirp, int64_t phase)
 {
-    phase %= chirp->turn;
-    phase += phase < 0 ? chirp->turn : 0;
-    const long double *a = chirp->coarse[phase >> chirp->fine_bits].part;
-    const long double *b = chirp->fine[phase & ((INT64_C(1) << chirp->fine_bits) - 1)].part;
+    const double *a = chirp->coarse[phase >> chirp->fine_bits].part;
+    const double *b = chirp->fine[phase & ((INT64_C(1) << chirp->fine_bits) - 1)].part;
     return (struct number){{a[0] * b[0] - a[1] * b[1], a[0] * b[1] + a[1] * b[0]}};
 }
 
@@ -81,50 +88,85 @@ static int64_t axis_phase(const struct chirp *chirp, int axis, int64_t index, in
     return chirp->turn / 8 - distance * distance % period * step;
 }
 
-/* The signal or the spectrum, without the spectrum's gain. */
-static struct number unit_value(const struct chirp *chirp, const int64_t *index, int direction)
+static int64_t reduce(const struct chirp *chirp, int64_t phase)
 {
-    int64_t phase = 0;
-    for (int i = 0; i < spec_axis_count(&chirp->arena->spec); i++)
-        phase += axis_phase(chirp, i, index[i], direction);
-    return root(chirp, phase);
+    return (phase % chirp->turn + chirp->turn) % chirp->turn;
 }
 
-/* Backward kinds go from the spectrum to the signal. */
-static struct number value(const struct chirp *chirp, enum spec_side side, const int64_t *index)
+static struct walk walk_from(const struct chirp *chirp, const int64_t *index, int direction)
+{
+    const int last = spec_axis_count(&chirp->arena->spec) - 1;
+    int64_t outer = 0, inner[3];
+    for (int i = 0; i < last; i++)
+        outer += axis_phase(chirp, i, index[i], direction);
+    for (int i = 0; i < COUNT(inner); i++)
+        inner[i] = axis_phase(chirp, last, index[last] + i, direction);
+    return (struct walk){reduce(chirp, outer + inner[0]), reduce(chirp, inner[1] - inner[0]),
+                         reduce(chirp, inner[2] - 2 * inner[1] + inner[0])};
+}
+
+/* The signal or the spectrum, without the spectrum's gain. */
+static inline struct number walk_on(const struct chirp *chirp, struct walk *walk)
+{
+    const struct number z = root(chirp, walk->phase);
+    walk->phase += walk->step;
+    walk->phase -= walk->phase >= chirp->turn ? chirp->turn : 0;
+    walk->step += walk->bend;
+    walk->step -= walk->step >= chirp->turn ? chirp->turn : 0;
+    return z;
+}
+
+/* Values along a row, from an index on. Backward kinds go from the spectrum to the signal. */
+static void make_run(const struct chirp *chirp, enum spec_side side, const int64_t *index,
+                     int length, struct number *values)
 {
     const struct spec *spec = &chirp->arena->spec;
     const bool forward = spec->kind == FWD || spec->kind == R2C;
-    const bool spectral = (side == OUT) == forward;
-    struct number z = unit_value(chirp, index, spectral);
-    if (spectral && spec_is_real(spec)) {
-        const struct number mirror = unit_value(chirp, index, -1);
-        z = (struct number){{(z.part[0] + mirror.part[0]) / 2, (z.part[1] - mirror.part[1]) / 2}};
+    const bool spectral = (side == OUT) == forward, mirrored = spectral && spec_is_real(spec);
+    const double gain = (side == OUT ? sqrt(chirp->points) : 1) / (mirrored ? 2 : 1);
+    struct walk walk = walk_from(chirp, index, spectral), back = walk_from(chirp, index, -1);
+    for (int i = 0; i < length; i++) {
+        const struct number z = walk_on(chirp, &walk);
+        const struct number mirror = mirrored ? walk_on(chirp, &back) : (struct number){{0, 0}};
+        values[i] = (struct number){
+            {gain * (z.part[0] + mirror.part[0]), gain * (z.part[1] - mirror.part[1])}};
     }
-    const long double gain = side == OUT ? sqrtl(chirp->points) : 1;
-    return (struct number){{gain * z.part[0], gain * z.part[1]}};
 }
 
-/* Writes one member's share of the input, or measures its share of the output. */
-static void visit(struct chirp *chirp, enum spec_side side, int member)
+/* Writes a run of the input, or measures one of the output. Returns its length. */
+static int visit_run(const struct chirp *chirp, enum spec_side side, ptrdiff_t element,
+                     ptrdiff_t end, struct deviation *total)
 {
     const struct spec *spec = &chirp->arena->spec;
-    const ptrdiff_t count = spec_elements(spec, side), end = count * (member + 1) / TEAM_SIZE;
+    const int last = spec_axis_count(spec) - 1;
     const size_t width = spec_real_bytes(spec);
-    struct deviation sums = {0, 0};
-    for (ptrdiff_t element = count * member / TEAM_SIZE; element < end; element++) {
-        int64_t index[MAX_AXES];
-        const ptrdiff_t at = spec_locate(spec, side, element, index);
-        const struct number z = value(chirp, side, index);
-        for (int part = 0; part < spec_parts(spec, side); part++) {
-            void *array = chirp->arena->arrays[side][part];
+    int64_t index[MAX_AXES];
+    const ptrdiff_t at = spec_locate(spec, side, element, index);
+    const ptrdiff_t stride = spec->axes[last].stride[side] * spec_unit(spec, side);
+    const int length =
+        (int)min64(min64(end - element, RUN), spec_length(spec, side, last) - index[last]);
+    struct number values[RUN];
+    make_run(chirp, side, index, length, values);
+    struct deviation sums = *total;
+    for (int part = 0; part < spec_parts(spec, side); part++) {
+        void *array = chirp->arena->arrays[side][part];
+        for (int i = 0; i < length; i++)
             if (side == IN)
-                real_store(array, width, at, z.part[part]);
+                real_store(array, width, at + i * stride, values[i].part[part]);
             else
-                deviation_add(&sums, real_load(array, width, at), z.part[part]);
-        }
+                deviation_add(&sums, real_load(array, width, at + i * stride),
+                              values[i].part[part]);
     }
-    chirp->sums[member] = sums;
+    *total = sums;
+    return length;
+}
+
+static void visit(struct chirp *chirp, enum spec_side side, int member)
+{
+    const ptrdiff_t count = spec_elements(&chirp->arena->spec, side);
+    const ptrdiff_t end = count * (member + 1) / TEAM_SIZE;
+    for (ptrdiff_t element = count * member / TEAM_SIZE; element < end;)
+        element += visit_run(chirp, side, element, end, &chirp->sums[member]);
 }
 
 static bool fill_share(int member, void *chirp)

@@ -14,12 +14,12 @@ static struct spec chosen_problem(int index)
 
 static void add_suites(SRunner *runner)
 {
-    static Suite *(*const suites[])(void) = {cases_suite,   forms_suite,   contract_suite,
-                                             threads_suite, lengths_suite, layouts_suite,
-                                             r2r_suite,     targets_suite, huge_suite};
+    static Suite *(*const suites[])(void) = {
+        cases_suite,   forms_suite, contract_suite, threads_suite, lengths_suite,
+        layouts_suite, r2r_suite,   tuned_suite,    targets_suite, huge_suite};
     if (settings.problem) {
         Suite *suite = suite_create("chosen");
-        add_problems(suite, "problem", chosen_problem, 1, 1);
+        add_problems_once(suite, "problem", chosen_problem, 1, 1);
         srunner_add_suite(runner, suite);
         return;
     }
@@ -37,6 +37,7 @@ int main(void)
 {
     setvbuf(stdout, NULL, _IOLBF, 0);
     setenv("CLFFTW_ROUTE", "device", 1);
+    unsetenv("CLFFTW_WISDOM"); /* it would take FFTW_ESTIMATE off the general kernels */
     settings_read();
     printf("Oracle: shard %d/%d, depth %d, seed %d, device %s, staging %s\n", settings.shard,
            settings.shards, settings.depth, settings.seed, shown("CLFFTW_DEVICE"),

@@ -39,7 +39,7 @@ void assert_one_line(const char *cause)
 
 void *plan_on_null(struct spec spec, unsigned flags)
 {
-    return subject_plan(&(struct arena){.spec = spec}, flags);
+    return subject_plan_with(&(struct arena){.spec = spec}, flags);
 }
 
 void assert_refused(struct spec spec, const char *cause)
@@ -53,7 +53,7 @@ void assert_does_nothing(struct spec spec)
 {
     struct arena arena = arena_create(&spec);
     ck_assert_int_eq(mprotect(arena.memory, arena.bytes, PROT_NONE), 0);
-    void *plan = subject_plan(&arena, FFTW_MEASURE);
+    void *plan = subject_plan_with(&arena, FFTW_MEASURE);
     ck_assert_ptr_nonnull(plan);
     subject_execute(&spec, plan);
     subject_execute_on(&(struct arena){.spec = spec}, plan);
@@ -70,13 +70,13 @@ static long double *output_of(const struct arena *input, void *plan)
     return output;
 }
 
-void assert_nan_stays_in_its_transform(struct spec spec)
+static void assert_nan_stays(struct spec spec)
 {
     const ptrdiff_t batch = spec.axes[0].n, spoilt = 2;
     const ptrdiff_t reals = spec_elements(&spec, OUT) * spec_parts(&spec, OUT) / batch;
     struct arena arena = arena_create(&spec);
     arena_randomise(&arena, (struct random){1});
-    void *plan = subject_plan(&arena, FFTW_ESTIMATE);
+    void *plan = subject_plan(&arena);
     ck_assert_ptr_nonnull(plan);
     long double *clean = output_of(&arena, plan);
 
@@ -91,6 +91,12 @@ void assert_nan_stays_in_its_transform(struct spec spec)
     free(output);
     subject_destroy(&spec, plan);
     arena_destroy(&arena);
+}
+
+void assert_nan_stays_in_its_transform(struct spec spec)
+{
+    assert_nan_stays(spec_with(ESTIMATED, spec));
+    assert_nan_stays(spec_with(FIRST, spec));
 }
 
 void execute_as(struct spec planned, struct spec executed)

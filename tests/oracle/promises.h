@@ -22,7 +22,7 @@ void assert_refused(struct spec spec, const char *cause);
 void assert_does_nothing(struct spec spec);
 
 /* Spoils the third transform of the spec's one loop. The others must not change by a bit, which
- * also shows that executes repeat. */
+ * also shows that executes repeat. Tries the general kernels and the specialised ones. */
 void assert_nan_stays_in_its_transform(struct spec spec);
 
 /* Plans one spec, and passes the plan to the new-array execute function of another. */

@@ -59,10 +59,13 @@ static void *plan_packed(const struct spec *spec, size_t width, void *in, void *
                                            FFTW_ESTIMATE);
 }
 
-void reference_exclude(void (*function)(void))
+void reference_lock(void)
 {
     pthread_mutex_lock(&planner_lock);
-    function();
+}
+
+void reference_unlock(void)
+{
     pthread_mutex_unlock(&planner_lock);
 }
 
@@ -77,13 +80,13 @@ long double *reference_transform(const struct spec *spec, size_t width, const lo
     for (ptrdiff_t i = 0; i < in_count; i++)
         real_store(in, width, i, input[i]);
 
-    pthread_mutex_lock(&planner_lock);
+    reference_lock();
     void *plan = plan_packed(spec, width, in, out);
     if (!plan)
         ck_abort_msg("FFTW cannot plan the reference");
     find(width, "execute")(plan);
     find(width, "destroy_plan")(plan);
-    pthread_mutex_unlock(&planner_lock);
+    reference_unlock();
 
     for (ptrdiff_t i = 0; i < out_count; i++)
         output[i] = real_load(out, width, i);

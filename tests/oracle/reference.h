@@ -8,7 +8,9 @@
  * result. Thread-safe. */
 long double *reference_transform(const struct spec *spec, size_t width, const long double *input);
 
-/* Calls a function that reaches the real FFTW's planner, while no reference is using it. */
-void reference_exclude(void (*function)(void));
+/* The library passes some calls on to a loaded FFTW, whose planner is not thread-safe. Between
+ * these two, no reference is computed. */
+void reference_lock(void);
+void reference_unlock(void);
 
 #endif

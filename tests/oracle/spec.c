@@ -8,7 +8,8 @@ static const char *const precisions[] = {"f", "d"};
 static const char *const kinds[] = {"fwd", "bwd", "r2c", "c2r"};
 static const char *const places[] = {"out", "in", "crossed"};
 static const char *const forms[] = {"guru64", "guru", "many", "many-plain", "basic", "sized"};
-static const char *const options[] = {"split", "unaligned", "new", "moved", "measure"};
+static const char *const options[] = {"split", "unaligned", "new", "moved"};
+static const char *const efforts[] = {"estimate", "first", "measure", "patient"};
 
 const char *const spec_r2r_names[R2R_KINDS] = {
     [FFTW_R2HC] = "r2hc",    [FFTW_HC2R] = "hc2r",    [FFTW_DHT] = "dht",
@@ -118,8 +119,11 @@ static bool parse_options(struct spec *spec, const char *text)
     for (int used = 0; sscanf(text, "%15s%n", word, &used) == 1; text += used) {
         const int form = index_of(word, forms, COUNT(forms));
         const int option = index_of(word, options, COUNT(options));
+        const int effort = index_of(word, efforts, COUNT(efforts));
         if (form >= 0)
             spec->form = (enum spec_form)form;
+        else if (effort >= 0)
+            spec->effort = (enum spec_effort)effort;
         else if (option >= 0)
             spec->options |= 1U << option;
         else
@@ -187,5 +191,7 @@ void spec_format(const struct spec *spec, char text[SPEC_TEXT])
     for (int i = 0; i < COUNT(options); i++)
         if (spec->options & 1U << i)
             fprintf(stream, " %s", options[i]);
+    if (spec->effort != ESTIMATED)
+        fprintf(stream, " %s", efforts[spec->effort]);
     fclose(stream);
 }

@@ -36,8 +36,18 @@ enum spec_option {
     UNALIGNED = 2,  /* each array starts at an odd multiple of the size of a real */
     NEW_ARRAYS = 4, /* planned on other arrays */
     MOVED = 8,      /* planned on other arrays, with the opposite placement */
-    MEASURED = 16,  /* planned with FFTW_MEASURE | FFTW_PRESERVE_INPUT */
 };
+
+/* How the problem is planned. All but the first lead to specialised kernels. */
+enum spec_effort {
+    ESTIMATED, /* the general kernels */
+    FIRST,     /* FFTW_MEASURE with a time limit of 0: the first candidate, and no timing */
+    MEASURED,
+    PATIENTLY,
+};
+
+/* The efforts up to FIRST are the two ways in which most problems are run. */
+enum { WAYS = FIRST + 1 };
 
 struct axis {
     ptrdiff_t n;
@@ -49,6 +59,7 @@ struct spec {
     enum spec_kind kind;
     enum spec_place place;
     enum spec_form form;
+    enum spec_effort effort;
     unsigned options;
     int loop_rank, rank;
     struct axis axes[MAX_AXES];  /* the loops and then the transform's */
@@ -61,6 +72,12 @@ extern const char *const spec_r2r_names[R2R_KINDS];
 struct spec spec_parse(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 void spec_format(const struct spec *spec, char text[SPEC_TEXT]);
+
+static inline struct spec spec_with(enum spec_effort effort, struct spec spec)
+{
+    spec.effort = effort;
+    return spec;
+}
 
 static inline int spec_axis_count(const struct spec *spec)
 {

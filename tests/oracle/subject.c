@@ -1,5 +1,7 @@
 #include "subject.h"
 
+#include "reference.h"
+
 /* These pick the precision by the `spec` in scope. Arrays and plans travel as void pointers. */
 #define PLAN(name, ...)                                                                            \
     (spec->is_double ? (void *)fftw_plan_##name(__VA_ARGS__)                                       \
@@ -101,7 +103,7 @@ static void *plan_sized_r2r(const struct spec *spec, const int *n, struct pointe
     return PLAN(r2r_3d, n[0], n[1], n[2], p.in, p.out, kinds[0], kinds[1], kinds[2], flags);
 }
 
-void *subject_plan(const struct arena *arena, unsigned flags)
+void *subject_plan_with(const struct arena *arena, unsigned flags)
 {
     const struct spec *spec = &arena->spec;
     const struct pointers p = pointers_of(arena);
@@ -122,6 +124,19 @@ void *subject_plan(const struct arena *arena, unsigned flags)
     default:
         return plan_guru64(spec, p, flags);
     }
+}
+
+void *subject_plan(const struct arena *arena)
+{
+    static const unsigned flags[] = {[ESTIMATED] = FFTW_ESTIMATE,
+                                     [FIRST] = FFTW_MEASURE,
+                                     [MEASURED] = FFTW_MEASURE | FFTW_PRESERVE_INPUT,
+                                     [PATIENTLY] = FFTW_PATIENT};
+    const struct spec *spec = &arena->spec;
+    reference_lock();
+    CALL(set_timelimit, spec->effort == FIRST ? 0 : FFTW_NO_TIMELIMIT);
+    reference_unlock();
+    return subject_plan_with(arena, flags[spec->effort]);
 }
 
 void subject_execute(const struct spec *spec, void *plan)

@@ -5,8 +5,12 @@
 
 #include "arena.h"
 
-/* Returns the fftw_plan or fftwf_plan, which may be NULL. */
-void *subject_plan(const struct arena *arena, unsigned flags);
+/* Plans with the spec's effort. Returns the fftw_plan or fftwf_plan, which may be NULL.
+ * FFTW_ESTIMATE follows wisdom, so a process should keep to one effort for each problem. */
+void *subject_plan(const struct arena *arena);
+
+/* The same with other flags, and whatever time limit is set. */
+void *subject_plan_with(const struct arena *arena, unsigned flags);
 
 /* Runs on the arrays that the plan was made on. */
 void subject_execute(const struct spec *spec, void *plan);

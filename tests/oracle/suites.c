@@ -8,9 +8,13 @@
 
 enum { TIMEOUT_SECONDS = 1800 }; /* only there to end a hang */
 
+/* The general kernels compile nothing for a problem, so a process takes this many batches. */
+enum { GENERAL_BATCHES = 4 };
+
 /* Check hands a loop test nothing but an index, which is into this list. */
 static struct batch {
     struct spec (*make)(int);
+    bool specialised; /* in place of the problems' own effort */
     int first, end;
 } * batches;
 static int batch_count;
@@ -43,7 +47,8 @@ START_TEST(matches_the_oracle)
     int wrong = 0;
     accuracy_count_this_process();
     for (int i = batch.first; i < batch.end; i++) {
-        const struct spec spec = batch.make(i);
+        const struct spec spec =
+            batch.specialised ? spec_with(FIRST, batch.make(i)) : batch.make(i);
         mark_problem(&spec);
         wrong += !verify_spec(&spec);
     }
@@ -51,18 +56,36 @@ START_TEST(matches_the_oracle)
 }
 END_TEST
 
-void add_problems(Suite *suite, const char *name, struct spec (*make)(int), int count, int batch)
+/* Returns NULL if this shard gets none of the problems. */
+static TCase *add_batches(Suite *suite, const char *name, struct batch all, int size)
 {
     const int start = batch_count;
-    for (int first = 0; first < count; first += batch) {
+    for (int first = 0; first < all.end; first += size) {
         if (!my_turn())
             continue;
         batches = reallocarray(batches, (size_t)batch_count + 1, sizeof *batches);
         if (!batches)
             abort();
-        batches[batch_count++] =
-            (struct batch){make, first, first + batch < count ? first + batch : count};
+        batches[batch_count++] = (struct batch){all.make, all.specialised, first,
+                                                first + size < all.end ? first + size : all.end};
     }
-    if (batch_count > start)
-        tcase_add_loop_test(add_case(suite, name), matches_the_oracle, start, batch_count);
+    if (batch_count == start)
+        return NULL;
+    TCase *tcase = add_case(suite, name);
+    tcase_add_loop_test(tcase, matches_the_oracle, start, batch_count);
+    return tcase;
+}
+
+void add_problems(Suite *suite, const char *name, struct spec (*make)(int), int count, int batch)
+{
+    add_batches(suite, name, (struct batch){make, true, 0, count}, batch);
+    add_batches(suite, name, (struct batch){make, false, 0, count}, GENERAL_BATCHES * batch);
+}
+
+void add_problems_once(Suite *suite, const char *name, struct spec (*make)(int), int count,
+                       int batch)
+{
+    TCase *tcase = add_batches(suite, name, (struct batch){make, false, 0, count}, batch);
+    if (tcase)
+        tcase_set_tags(tcase, "once");
 }

@@ -13,6 +13,7 @@ Suite *forms_suite(void);
 Suite *contract_suite(void);
 Suite *threads_suite(void);
 Suite *r2r_suite(void);
+Suite *tuned_suite(void);
 Suite *targets_suite(void);
 Suite *huge_suite(void);
 
@@ -26,9 +27,15 @@ TCase *add_case(Suite *suite, const char *name);
 /* Shards take turns. Call it once for each piece of work, in the same order in every shard. */
 bool my_turn(void);
 
-/* Adds a test case that verifies problems 0 to count - 1. Each process gets `batch` of them, since
- * starting OpenCL costs more than most problems do. */
+/* Adds a test case that verifies problems 0 to count - 1, on the specialised kernels and on the
+ * general ones. A process gets at least `batch` of them, since starting OpenCL costs more than most
+ * problems do. */
 void add_problems(Suite *suite, const char *name, struct spec (*make)(int), int count, int batch);
+
+/* The same with only the problems' own effort. The script `run` leaves these out of its second way
+ * of staging. */
+void add_problems_once(Suite *suite, const char *name, struct spec (*make)(int), int count,
+                       int batch);
 
 /* Has Check name this problem if the test crashes. */
 void mark_problem(const struct spec *spec);

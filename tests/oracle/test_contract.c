@@ -49,7 +49,7 @@ END_TEST
 
 START_TEST(success_is_silent)
 {
-    const struct spec spec = spec_parse("f r2c 4,6 3 out");
+    const struct spec spec = spec_with(_i, spec_parse("f r2c 4,6 3 out"));
     capture_stderr();
     ck_assert(verify_spec(&spec));
     ck_assert_str_eq(stderr_text(), "");
@@ -74,7 +74,8 @@ START_TEST(planning_never_touches_the_arrays)
     struct arena arena = arena_create(&spec);
     ck_assert_int_eq(mprotect(arena.memory, arena.bytes, PROT_NONE), 0);
     for (int i = 0; i < COUNT(flags); i++) {
-        void *plan = subject_plan(&arena, flags[i]);
+        fftw_set_timelimit(flags[i] & (FFTW_PATIENT | FFTW_EXHAUSTIVE) ? 0 : FFTW_NO_TIMELIMIT);
+        void *plan = subject_plan_with(&arena, flags[i]);
         ck_assert_ptr_nonnull(plan);
         ck_assert(verify_plan(&spec, plan, some_data));
         subject_destroy(&spec, plan);
@@ -120,7 +121,7 @@ END_TEST
 
 START_TEST(partly_overlapping_arrays_work)
 {
-    const struct spec spec = spec_parse("d fwd 6 400 in");
+    const struct spec spec = spec_with(_i, spec_parse("d fwd 6 400 in"));
     struct arena arena = arena_create(&spec);
     arena_randomise(&arena, some_data);
     struct arena before = arena_copy(&arena);
@@ -128,7 +129,7 @@ START_TEST(partly_overlapping_arrays_work)
         arena.arrays[OUT][part] = (fftw_complex *)arena.arrays[OUT][part] + 7;
         before.arrays[OUT][part] = (fftw_complex *)before.arrays[OUT][part] + 7;
     }
-    void *plan = plan_on_null(spec, FFTW_ESTIMATE);
+    void *plan = subject_plan(&(struct arena){.spec = spec});
     subject_execute_on(&arena, plan);
     ck_assert(verify_result(&before, &arena));
     subject_destroy(&spec, plan);
@@ -180,9 +181,9 @@ END_TEST
 
 START_TEST(cleanup_breaks_nothing)
 {
-    const struct spec spec = spec_parse("f fwd 4,6 3 in");
+    const struct spec spec = spec_with(_i, spec_parse("f fwd 4,6 3 in"));
     fftwf_cleanup();
-    void *plan = plan_on_null(spec, FFTW_ESTIMATE);
+    void *plan = subject_plan(&(struct arena){.spec = spec});
     for (int round = 0; round < 2; round++) {
         fftw_cleanup();
         fftwf_cleanup();
@@ -228,15 +229,15 @@ Suite *contract_suite(void)
     }
     if (my_turn()) {
         TCase *tcase = add_case(suite, "behaviour");
-        tcase_add_test(tcase, success_is_silent);
+        tcase_add_loop_test(tcase, success_is_silent, 0, WAYS);
         tcase_add_test(tcase, empty_loops_do_nothing);
         tcase_add_test(tcase, planning_never_touches_the_arrays);
         tcase_add_test(tcase, null_arrays_mean_in_place);
         tcase_add_test(tcase, only_minus_one_is_forward);
         tcase_add_test(tcase, any_rank_works);
-        tcase_add_test(tcase, partly_overlapping_arrays_work);
+        tcase_add_loop_test(tcase, partly_overlapping_arrays_work, 0, WAYS);
         tcase_add_loop_test(tcase, nan_stays_in_its_transform, 0, COUNT(batches));
-        tcase_add_test(tcase, cleanup_breaks_nothing);
+        tcase_add_loop_test(tcase, cleanup_breaks_nothing, 0, WAYS);
         tcase_add_test(tcase, memory_is_aligned_and_mixes_with_malloc);
     }
     return suite;

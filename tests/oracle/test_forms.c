@@ -25,7 +25,7 @@ static const char *const forms[] = {
     "4,6 3 out guru64 split new unaligned",
     "4,6 3 in guru64 split",
     "4,6 3 out new unaligned",
-    "4,6 3 out measure",
+    "4,6 3 out",
     /* FFTW leaves a change of placement undefined; we get it right. */
     "4,6 3 in moved",
     "4,6 3 out moved",

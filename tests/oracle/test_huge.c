@@ -6,6 +6,8 @@
 #include "subject.h"
 #include "suites.h"
 
+#include <sys/mman.h>
+
 /* Little data, far apart. */
 static const char *const sparse[] = {
     "f fwd 6:1:1 3:1100000000:-1100000000 out",
@@ -14,13 +16,20 @@ static const char *const sparse[] = {
     "d bwd 6:500000000:500000000 3:1:1 in",
 };
 
-static const char *const dense[] = {
-    "f fwd 134217728 - out", /* 2^27 */
-    "d bwd 134217728 - in",      "f r2c 134217728 - in",
-    "f c2r 134217728 - out",     "f fwd 20000006 - in", /* twice a prime */
-    "f fwd 512,512,512 - in",    "d r2c 512,512,512 - out",
-    "f c2r 512,512,512 - in",    "f fwd 1024 1048580 in", /* over 2^31 reals */
-    "f bwd 2048,1024,1080 - in",                          /* over 2^32 reals */
+/* Each is a test case of its own. The general and the specialised kernels take turns. */
+static const struct {
+    const char *name, *spec;
+} dense[] = {
+    {"long-fwd", "f fwd 134217728 - out"}, /* 2^27 */
+    {"long-bwd", "d bwd 134217728 - in first"},
+    {"long-r2c", "f r2c 134217728 - in"},
+    {"long-c2r", "f c2r 134217728 - out first"},
+    {"twice-a-prime", "f fwd 20000006 - in"},
+    {"cube-fwd", "f fwd 512,512,512 - in first"},
+    {"cube-r2c", "d r2c 512,512,512 - out"},
+    {"cube-c2r", "f c2r 512,512,512 - in first"},
+    {"over-2g-reals", "f fwd 1024 1048580 in"},
+    {"over-4g-reals", "f bwd 2048,1024,1080 - in first"},
 };
 
 /* Leaves room for the input, the output and scratch of up to twice their size. */
@@ -34,16 +43,19 @@ static bool fits_the_device(const struct spec *spec)
     return bytes <= device->target.buffer_bytes && 4 * bytes <= device->target.memory_bytes;
 }
 
-static void check_with_chirp(const char *text)
+/* `paging` is advice for madvise. */
+static void check_with_chirp(struct spec spec, int paging)
 {
-    const struct spec spec = spec_parse("%s", text);
+    char text[SPEC_TEXT];
+    spec_format(&spec, text);
     if (!fits_the_device(&spec)) {
         printf("SKIPPED: %s: the device's memory is too small\n", text);
         return;
     }
     mark_problem(&spec);
     struct arena arena = arena_create(&spec);
-    void *plan = subject_plan(&arena, FFTW_ESTIMATE);
+    madvise(arena.memory, arena.bytes, paging);
+    void *plan = subject_plan(&arena);
     ck_assert_msg(plan, "%s: the plan is NULL", text);
     chirp_fill(&arena);
     mark_problem(&spec);
@@ -57,13 +69,13 @@ static void check_with_chirp(const char *text)
 
 START_TEST(far_strides_work)
 {
-    check_with_chirp(sparse[_i]);
+    check_with_chirp(spec_with(_i % WAYS, spec_parse("%s", sparse[_i / WAYS])), MADV_NORMAL);
 }
 END_TEST
 
 START_TEST(huge_arrays_work)
 {
-    check_with_chirp(dense[_i]);
+    check_with_chirp(spec_parse("%s", dense[_i].spec), MADV_HUGEPAGE);
 }
 END_TEST
 
@@ -71,9 +83,13 @@ Suite *huge_suite(void)
 {
     Suite *suite = suite_create("huge");
     if (my_turn())
-        tcase_add_loop_test(add_case(suite, "sparse"), far_strides_work, 0, COUNT(sparse));
+        tcase_add_loop_test(add_case(suite, "sparse"), far_strides_work, 0, WAYS * COUNT(sparse));
     /* All in one shard, so that they never compete for memory. */
     if (settings.depth > 1 && my_turn())
-        tcase_add_loop_test(add_case(suite, "dense"), huge_arrays_work, 0, COUNT(dense));
+        for (int i = 0; i < COUNT(dense); i++) {
+            TCase *tcase = add_case(suite, dense[i].name);
+            tcase_set_tags(tcase, "dense");
+            tcase_add_loop_test(tcase, huge_arrays_work, i, i + 1);
+        }
     return suite;
 }

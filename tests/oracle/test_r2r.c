@@ -30,7 +30,7 @@ static const char *const forms[] = {
     "dst1,dct2 5:1:8,8:6:1 3:50:41,2:200:130 out guru",
     "dst1,dct2 5,8 3 in guru new",
     "dst1,dct2 5,8 3 out new unaligned",
-    "dst1,hc2r 5,3 3 out measure",
+    "dst1,hc2r 5,3 3 out",
     "dct2 - 7:9:1,9:1:7 in",
     "dst1,dct2 5,8 3 in moved",
     "dst1,dct2 5,8 3 out moved",

@@ -48,10 +48,10 @@ static void pose_as(struct limits other)
 
 START_TEST(kernels_for_other_devices_are_right)
 {
-    pose_as(limits[_i]);
+    pose_as(limits[_i % COUNT(limits)]);
     accuracy_count_this_process();
     for (int i = 0; i < (settings.depth > 1 ? COUNT(problems) : QUICK_PROBLEMS); i++) {
-        const struct spec spec = spec_parse("%s", problems[i]);
+        const struct spec spec = spec_with(_i / COUNT(limits), spec_parse("%s", problems[i]));
         mark_problem(&spec);
         ck_assert_msg(verify_spec(&spec), "%s is WRONG", problems[i]);
     }
@@ -62,7 +62,7 @@ Suite *targets_suite(void)
 {
     Suite *suite = suite_create("targets");
     TCase *tcase = add_case(suite, "posing");
-    for (int i = 0; i < COUNT(limits); i++)
+    for (int i = 0; i < WAYS * COUNT(limits); i++)
         if (my_turn())
             tcase_add_loop_test(tcase, kernels_for_other_devices_are_right, i, i + 1);
     return suite;

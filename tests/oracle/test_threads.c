@@ -17,20 +17,25 @@ static bool plan_and_execute(int member, void *shared)
 {
     static const char *const specs[] = {"f fwd 4,6 3 out", "d r2c 4,6 3 in", "f c2r 4,6 3 out",
                                         "d bwd 6 3 in"};
-    (void)shared;
+    const enum spec_effort *effort = shared;
     for (int round = 0; round < ROUNDS; round++) {
-        const struct spec spec = spec_parse("%s", specs[(member + round) % COUNT(specs)]);
+        const struct spec spec =
+            spec_with(*effort, spec_parse("%s", specs[(member + round) % COUNT(specs)]));
         if (!verify_spec(&spec))
             return false;
-        if (member == 0)
-            reference_exclude(fftw_cleanup);
+        if (member == 0) {
+            reference_lock();
+            fftw_cleanup();
+            reference_unlock();
+        }
     }
     return true;
 }
 
 START_TEST(threads_start_the_library_and_plan_at_once)
 {
-    ck_assert(team_run(plan_and_execute, NULL));
+    enum spec_effort effort = _i;
+    ck_assert(team_run(plan_and_execute, &effort));
 }
 END_TEST
 
@@ -51,9 +56,9 @@ static const char *const shared_plans[] = {"f fwd 4,6 200 out", "d c2r 4,6 200 o
 
 START_TEST(threads_share_a_plan)
 {
-    const struct spec spec = spec_parse("%s", shared_plans[_i]);
+    const struct spec spec = spec_with(_i % WAYS, spec_parse("%s", shared_plans[_i / WAYS]));
     struct job job = {.arena = arena_create(&spec)};
-    job.plan = subject_plan(&job.arena, FFTW_ESTIMATE);
+    job.plan = subject_plan(&job.arena);
     ck_assert_ptr_nonnull(job.plan);
     ck_assert(team_run(execute_on_own_arrays, &job));
     subject_destroy(&spec, job.plan);
@@ -74,11 +79,12 @@ START_TEST(threads_transform_interleaved_columns)
 {
     const struct spec whole =
         spec_parse("d fwd 6:%d:%d 500:%d:%d,%d:1:1 %s", TEAM_SIZE, TEAM_SIZE, 6 * TEAM_SIZE,
-                   6 * TEAM_SIZE, TEAM_SIZE, _i ? "in" : "out");
+                   6 * TEAM_SIZE, TEAM_SIZE, _i / WAYS ? "in" : "out");
     struct job job = {.arena = arena_create(&whole)};
     struct arena column = job.arena;
     column.spec.axes[1].n = 1;
-    job.plan = subject_plan(&column, FFTW_ESTIMATE);
+    column.spec.effort = _i % WAYS;
+    job.plan = subject_plan(&column);
     ck_assert_ptr_nonnull(job.plan);
     for (int round = 0; round < ROUNDS; round++) {
         arena_randomise(&job.arena, random_stream(settings.seed, round));
@@ -97,9 +103,9 @@ Suite *threads_suite(void)
     Suite *suite = suite_create("threads");
     if (my_turn()) {
         TCase *tcase = add_case(suite, "together");
-        tcase_add_test(tcase, threads_start_the_library_and_plan_at_once);
-        tcase_add_loop_test(tcase, threads_share_a_plan, 0, COUNT(shared_plans));
-        tcase_add_loop_test(tcase, threads_transform_interleaved_columns, 0, 2);
+        tcase_add_loop_test(tcase, threads_start_the_library_and_plan_at_once, 0, WAYS);
+        tcase_add_loop_test(tcase, threads_share_a_plan, 0, WAYS * COUNT(shared_plans));
+        tcase_add_loop_test(tcase, threads_transform_interleaved_columns, 0, WAYS * 2);
     }
     return suite;
 }

@@ -125,8 +125,7 @@ bool verify_spec(const struct spec *spec)
     const struct random random = random_stream(settings.seed, 0);
     const struct spec planned = as_planned(*spec);
     struct arena arena = arena_create(&planned);
-    void *plan = subject_plan(&arena, spec->options & MEASURED ? FFTW_MEASURE | FFTW_PRESERVE_INPUT
-                                                               : FFTW_ESTIMATE);
+    void *plan = subject_plan(&arena);
     bool right = false;
     if (!plan)
         reject(spec, "the plan is NULL");
