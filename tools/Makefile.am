@@ -14,6 +14,11 @@ clfftw_bench_SOURCES = \
 	bench/main.c \
 	bench/options.c bench/options.h \
 	bench/parse.c bench/parse.h bench/suite.c \
+	bench/planning.c bench/planning.h \
+	bench/planning_report.c bench/planning_report.h \
+	bench/planning_trial.c bench/planning_trial.h \
+	bench/fresh.c bench/fresh.h \
+	bench/numbers.c bench/numbers.h \
 	bench/race.c bench/race.h \
 	bench/report.c bench/report.h \
 	bench/routing.c bench/routing.h \

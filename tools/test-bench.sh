@@ -39,7 +39,7 @@ expect 1 "expected a size .* not '12x0'"
 run 2 --contenders=nothing f c2c 8
 expect 1 "no contender 'nothing'"
 
-run 0 --csv --quiet --time=0 --contenders=clfftw,copy f c2c 16 3 f r2c 4x6 f c2r 9 2 f dct2 8
+run 0 --csv --quiet --time=0 --limit=0 --contenders=clfftw,copy f c2c 16 3 f r2c 4x6 f c2r 9 2 f dct2 8
 expect 8 '^(device|host),f [^,]*,clfftw,ok,'
 expect 4 '^device,f [^,]*,copy,ok,'
 expect 1 '^device,geometric mean of 4,copy,ok,,[0-9]'
@@ -48,6 +48,27 @@ run 0 --mode=device --time=0 --contenders=clfftw,copy f c2c 16 3
 expect 2 '^\[1/1\] f c2c 16 3: '
 expect 1 '^f c2c 16 3( +[0-9.]+){3}$'
 expect 1 '^geometric mean +of 1 +[0-9.]+$'
+
+run 0 --csv --quiet --time=0 --limit=0 --contenders=estimate,first,patient,exhaustive f c2c 16 3
+expect 8 '^(device|host),f c2c 16 3,(estimate|first|patient|exhaustive),ok,'
+expect 6 '^(device|host),geometric mean of 1,'
+
+run 0 --mode=host --quiet --time=0 --contenders=clfftw,estimate f c2c 16 3
+expect 1 '^problem +clfftw +estimate +ratio$'
+
+run 2 --planning=never
+expect 1 "problems, unseen or both, not 'never'"
+
+run 2 --planning --contenders=copy
+expect 1 'not copy$'
+
+run 0 --planning=problems --csv --time=0 --limit=0 --contenders=clfftw,fftw f r2c 16 3
+expect 18 '^f r2c 16 3,(clfftw measure|fftw [a-z]+),[a-z-]+,(ok|SLOW),1,[0-9]'
+expect 1 '^[0-2] of 2 are within their bounds'
+
+run 0 --planning --time=0 --contenders=estimate f c2c 16
+expect 1 '^f c2c 16 1 +clfftw estimate( +[0-9.]+){6}( +SLOW)?$'
+expect 4 '^f (c2c|r2c|c2r|dct2) +clfftw estimate( +[0-9.]+){2} +3( +SLOW)?$'
 
 run 0 --routing --list
 expect 42 '^[fd] c2c [0-9]+ 1$'

@@ -47,13 +47,20 @@ static bool supports(const struct job *job)
     return job->precision == SINGLE || opencl.device->target.has_double;
 }
 
+static struct effort effort_of(const struct task *task)
+{
+    struct effort effort = task->contender->effort;
+    effort.seconds = task->time_limit;
+    return effort;
+}
+
 static bool plan_on_device(struct task *task, struct error *error)
 {
     struct device_state *state = task->state;
     struct problem problem;
     if (!make_problem(task->job, &problem, error))
         return false;
-    state->plan = clf_plan_create(opencl.device, &problem, FIRST_CANDIDATE, error);
+    state->plan = clf_plan_create(opencl.device, &problem, effort_of(task), error);
     if (!state->plan)
         return false;
     state->arrays[ARRAY_IN].buffer = task->arrays[INPUT];
@@ -88,7 +95,7 @@ static bool plan_on_host(struct task *task, struct error *error)
     struct host_state *state = task->state;
     struct problem problem;
     if (make_problem(task->job, &problem, error))
-        state->plan = clf_host_plan_create(&problem, FIRST_CANDIDATE, error);
+        state->plan = clf_host_plan_create(&problem, effort_of(task), error);
     return state->plan != NULL;
 }
 
@@ -106,28 +113,27 @@ static void destroy_on_host(struct task *task)
     clf_host_plan_destroy(state->plan);
 }
 
-const struct contender clfftw_on_device = {
-    .name = "clfftw",
-    .mode = ON_DEVICE,
-    .storage = &opencl_storage,
-    .state_bytes = sizeof(struct device_state),
-    .is_ours = true,
-    .start = opencl_start,
-    .supports = supports,
-    .plan = plan_on_device,
-    .execute = execute_on_device,
-    .destroy = destroy_on_device,
+#define ENGINE(where, NAME, ...)                                                                   \
+    {                                                                                              \
+        .name = (NAME), .state_bytes = sizeof(struct where##_state), .is_ours = true,              \
+        .start = opencl_start, .supports = supports, .plan = plan_on_##where,                      \
+        .execute = execute_on_##where, .destroy = destroy_on_##where, __VA_ARGS__                  \
+    }
+#define DEVICE(...) ENGINE(device, __VA_ARGS__, .mode = ON_DEVICE, .storage = &opencl_storage)
+#define HOST(...) ENGINE(host, __VA_ARGS__, .mode = HOST_TO_HOST, .storage = &host_storage)
+
+const struct contender clfftw_on_device[EFFORT_COUNT] = {
+    DEVICE("clfftw", .effort.rigour = MEASURE),
+    DEVICE("estimate", .effort.rigour = ESTIMATE, .only_if_named = true),
+    DEVICE("first", .effort.recipe = "", .only_if_named = true),
+    DEVICE("patient", .effort.rigour = PATIENT, .only_if_named = true),
+    DEVICE("exhaustive", .effort.rigour = EXHAUSTIVE, .only_if_named = true),
 };
 
-const struct contender clfftw_on_host = {
-    .name = "clfftw",
-    .mode = HOST_TO_HOST,
-    .storage = &host_storage,
-    .state_bytes = sizeof(struct host_state),
-    .is_ours = true,
-    .start = opencl_start,
-    .supports = supports,
-    .plan = plan_on_host,
-    .execute = execute_on_host,
-    .destroy = destroy_on_host,
+const struct contender clfftw_on_host[EFFORT_COUNT] = {
+    HOST("clfftw", .effort.rigour = MEASURE),
+    HOST("estimate", .effort.rigour = ESTIMATE),
+    HOST("first", .effort.recipe = "", .only_if_named = true),
+    HOST("patient", .effort.rigour = PATIENT, .only_if_named = true),
+    HOST("exhaustive", .effort.rigour = EXHAUSTIVE, .only_if_named = true),
 };

@@ -2,6 +2,7 @@
 #ifndef CLFFTW_BENCH_CONTENDER_H
 #define CLFFTW_BENCH_CONTENDER_H
 
+#include "core/effort.h"
 #include "job.h"
 #include "storage.h"
 
@@ -9,11 +10,13 @@ enum mode { ON_DEVICE, HOST_TO_HOST, MODE_COUNT };
 
 /* One contender's work on one job. */
 struct task {
+    const struct contender *contender;
     const struct job *job;
     void *arrays[2]; /* by side, in the contender's storage */
     int cpu_threads;
-    bool estimate; /* FFTW's planner flag, in place of FFTW_MEASURE */
-    void *state;   /* the contender's own, zeroed before `plan` */
+    bool estimate;     /* FFTW's planner flag, in place of FFTW_MEASURE */
+    double time_limit; /* on our planner, in seconds; negative for none */
+    void *state;       /* the contender's own, zeroed before `plan` */
 };
 
 struct contender {
@@ -21,7 +24,9 @@ struct contender {
     enum mode mode;
     struct storage *storage;
     size_t state_bytes;
-    bool is_ours; /* ratios are to this one, and its failure fails the run */
+    bool is_ours; /* ratios are to the first of these, and the failure of any fails the run */
+    bool only_if_named;
+    struct effort effort; /* where the engine is called directly */
     bool c2r_destroys_input;
 
     /* Fails if the contender is not on this machine. */
@@ -36,10 +41,24 @@ struct contender {
     void (*destroy)(struct task *task);
     /* Judges an output that is not a transform. NULL for one that is. */
     bool (*is_right)(const struct job *job, const void *input, const void *output);
+
+    /* NULL without FFTW's API. */
+    void (*cleanup)(const struct contender *contender, enum precision precision);
+    bool (*export_wisdom)(const struct contender *contender, enum precision precision,
+                          const char *path);
+    bool (*import_wisdom)(const struct contender *contender, enum precision precision,
+                          const char *path);
 };
 
-extern const struct contender clfftw_on_device, copy_on_device, cufft_on_device, vkfft_on_device;
-extern const struct contender clfftw_on_host, fftw_on_host, cufftw_on_host;
+/* The time limit on FFTW's planner. */
+enum { FFTW_PLANNING_SECONDS = 2 };
+
+/* The engine at each effort. The first is what FFTW_MEASURE gives. */
+enum { EFFORT_COUNT = 5 };
+extern const struct contender clfftw_on_device[EFFORT_COUNT], clfftw_on_host[EFFORT_COUNT];
+
+extern const struct contender copy_on_device, cufft_on_device, vkfft_on_device;
+extern const struct contender fftw_on_host, cufftw_on_host;
 
 /* This library through its public API, which may hand a plan to FFTW. */
 extern const struct contender routed_on_host;

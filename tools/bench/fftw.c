@@ -7,7 +7,7 @@
 #include <clfftw/fftw3.h>
 #include <limits.h>
 
-enum { MEASURE_IN_CUFFTW = 2, PLANNING_SECONDS = 2 };
+enum { MEASURE_IN_CUFFTW = 2 };
 
 typedef void *plan_complex(int rank, const int *n, int batch, void *in, const int *in_embed,
                            int in_stride, int in_distance, void *out, const int *out_embed,
@@ -31,6 +31,8 @@ struct api {
     int (*init_threads)(void);
     void (*plan_with_nthreads)(int threads);
     void (*set_timelimit)(double seconds);
+    void (*cleanup)(void);
+    int (*export_wisdom)(const char *path), (*import_wisdom)(const char *path);
 };
 
 struct state {
@@ -48,7 +50,8 @@ static struct api fftw[2], cufftw[2];
         AS(plan_complex, P##_plan_many_dft), AS(plan_real, P##_plan_many_dft_r2c),                 \
             AS(plan_real, P##_plan_many_dft_c2r), AS(plan_user, P##_execute),                      \
             AS(plan_user, P##_destroy_plan), AS(plan_r2r, P##_plan_many_r2r), P##_init_threads,    \
-            P##_plan_with_nthreads, P##_set_timelimit                                              \
+            P##_plan_with_nthreads, P##_set_timelimit, P##_cleanup, P##_export_wisdom_to_filename, \
+            P##_import_wisdom_from_filename                                                        \
     }
 
 static const struct api ours[] = {[SINGLE] = OUR_API(fftwf), [DOUBLE] = OUR_API(fftw)};
@@ -64,10 +67,7 @@ static bool bind_api(void *library, const char *prefix, struct api *api, struct 
 
 static bool start_planner(const struct api *api, struct error *error)
 {
-    if (!api->init_threads())
-        return clf_fail(error, "init_threads failed");
-    api->set_timelimit(PLANNING_SECONDS);
-    return true;
+    return api->init_threads() || clf_fail(error, "init_threads failed");
 }
 
 static bool start_ours(struct error *error)
@@ -86,6 +86,10 @@ static bool start_fftw_in(enum precision precision, const char *name, struct err
            library_bind(library, prefix, "init_threads", &api->init_threads, error) &&
            library_bind(library, prefix, "plan_with_nthreads", &api->plan_with_nthreads, error) &&
            library_bind(library, prefix, "set_timelimit", &api->set_timelimit, error) &&
+           library_bind(library, prefix, "cleanup", &api->cleanup, error) &&
+           library_bind(library, prefix, "export_wisdom_to_filename", &api->export_wisdom, error) &&
+           library_bind(library, prefix, "import_wisdom_from_filename", &api->import_wisdom,
+                        error) &&
            start_planner(api, error);
 }
 
@@ -145,20 +149,22 @@ static bool plan_many(const struct api *api, unsigned flags, struct task *task, 
     return state->plan || clf_fail(error, "the planner returned NULL");
 }
 
-static bool plan_threaded(const struct api *api, struct task *task, struct error *error)
+static bool plan_threaded(const struct api *api, double time_limit, struct task *task,
+                          struct error *error)
 {
     api->plan_with_nthreads(task->cpu_threads);
+    api->set_timelimit(time_limit);
     return plan_many(api, task->estimate ? FFTW_ESTIMATE : FFTW_MEASURE, task, error);
 }
 
 static bool plan_ours(struct task *task, struct error *error)
 {
-    return plan_threaded(&ours[task->job->precision], task, error);
+    return plan_threaded(&ours[task->job->precision], task->time_limit, task, error);
 }
 
 static bool plan_fftw(struct task *task, struct error *error)
 {
-    return plan_threaded(&fftw[task->job->precision], task, error);
+    return plan_threaded(&fftw[task->job->precision], FFTW_PLANNING_SECONDS, task, error);
 }
 
 static bool plan_cufftw(struct task *task, struct error *error)
@@ -180,6 +186,28 @@ static void destroy(struct task *task)
     state->api->destroy_plan(state->plan);
 }
 
+static const struct api *api_of(const struct contender *contender, enum precision precision)
+{
+    return contender->is_ours ? &ours[precision] : &fftw[precision];
+}
+
+static void cleanup(const struct contender *contender, enum precision precision)
+{
+    api_of(contender, precision)->cleanup();
+}
+
+static bool export_wisdom(const struct contender *contender, enum precision precision,
+                          const char *path)
+{
+    return api_of(contender, precision)->export_wisdom(path);
+}
+
+static bool import_wisdom(const struct contender *contender, enum precision precision,
+                          const char *path)
+{
+    return api_of(contender, precision)->import_wisdom(path);
+}
+
 const struct contender routed_on_host = {
     .name = "clfftw",
     .mode = HOST_TO_HOST,
@@ -192,6 +220,9 @@ const struct contender routed_on_host = {
     .plan = plan_ours,
     .execute = execute,
     .destroy = destroy,
+    .cleanup = cleanup,
+    .export_wisdom = export_wisdom,
+    .import_wisdom = import_wisdom,
 };
 
 const struct contender fftw_on_host = {
@@ -205,6 +236,9 @@ const struct contender fftw_on_host = {
     .plan = plan_fftw,
     .execute = execute,
     .destroy = destroy,
+    .cleanup = cleanup,
+    .export_wisdom = export_wisdom,
+    .import_wisdom = import_wisdom,
 };
 
 const struct contender cufftw_on_host = {

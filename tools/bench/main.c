@@ -56,6 +56,8 @@ int main(int argc, char **argv)
     if (options.list_only)
         for (int i = 0; i < options.list.count; i++)
             puts(job_name(&options.list.jobs[i]).text);
+    else if (options.planning.problems || options.planning.unseen)
+        ok = planning_compare(&options);
     else if (options.routing)
         ok = routing_compare(&options.list, options.settings, options.csv);
     else

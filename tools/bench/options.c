@@ -12,8 +12,10 @@
 enum { MAX_SECONDS = 3600, MAX_THREADS = 4096 };
 
 static const struct contender *const contenders[] = {
-    &clfftw_on_device, &copy_on_device, &cufft_on_device, &vkfft_on_device,
-    &clfftw_on_host,   &fftw_on_host,   &cufftw_on_host,
+    &clfftw_on_device[0], &clfftw_on_device[1], &clfftw_on_device[2], &clfftw_on_device[3],
+    &clfftw_on_device[4], &copy_on_device,      &cufft_on_device,     &vkfft_on_device,
+    &clfftw_on_host[0],   &clfftw_on_host[1],   &clfftw_on_host[2],   &clfftw_on_host[3],
+    &clfftw_on_host[4],   &fftw_on_host,        &cufftw_on_host,
 };
 
 enum { CONTENDER_COUNT = sizeof contenders / sizeof contenders[0] };
@@ -31,10 +33,13 @@ static const char help[] =
     "  -f, --file=FILE        add the problems in FILE; - is standard input\n"
     "  -r, --routing          time CLFFTW_ROUTE=auto beside FFTW, with 1 thread and\n"
     "                         with all (default problems: 2^4 to 2^24)\n"
+    "  -p, --planning[=PART]  time planning: of problems, of unseen lengths, or both\n"
     "  -m, --mode=MODE        device, host or both (the default)\n"
     "  -c, --contenders=LIST  some of clfftw,copy,cufft,vkfft,fftw,cufftw\n"
-    "                         (default: all that are found)\n"
+    "                         (default: all that are found), and clfftw's other\n"
+    "                         efforts: estimate,first,patient,exhaustive\n"
     "  -t, --time=SECONDS     time spent on each measurement (default 0.1)\n"
+    "  -L, --limit=SECONDS    time limit on clfftw's planner (default: none)\n"
     "  -j, --threads=N        FFTW's threads (default: all cores)\n"
     "  -e, --estimate         plan with FFTW_ESTIMATE, not FFTW_MEASURE\n"
     "      --csv              print CSV instead of tables\n"
@@ -47,13 +52,14 @@ static const char help[] =
     "Exit status: 1 if clfftw fails or is wrong, 2 for a bad command line or file.\n";
 
 static const struct option long_options[] = {
-    {"suite", no_argument, NULL, 's'},      {"file", required_argument, NULL, 'f'},
-    {"mode", required_argument, NULL, 'm'}, {"contenders", required_argument, NULL, 'c'},
-    {"time", required_argument, NULL, 't'}, {"threads", required_argument, NULL, 'j'},
-    {"csv", no_argument, NULL, 'C'},        {"list", no_argument, NULL, 'l'},
-    {"quiet", no_argument, NULL, 'q'},      {"help", no_argument, NULL, 'h'},
-    {"version", no_argument, NULL, 'V'},    {"routing", no_argument, NULL, 'r'},
-    {"estimate", no_argument, NULL, 'e'},   {NULL, 0, NULL, 0},
+    {"suite", no_argument, NULL, 's'},       {"file", required_argument, NULL, 'f'},
+    {"mode", required_argument, NULL, 'm'},  {"contenders", required_argument, NULL, 'c'},
+    {"time", required_argument, NULL, 't'},  {"threads", required_argument, NULL, 'j'},
+    {"csv", no_argument, NULL, 'C'},         {"list", no_argument, NULL, 'l'},
+    {"quiet", no_argument, NULL, 'q'},       {"help", no_argument, NULL, 'h'},
+    {"version", no_argument, NULL, 'V'},     {"routing", no_argument, NULL, 'r'},
+    {"estimate", no_argument, NULL, 'e'},    {"planning", optional_argument, NULL, 'p'},
+    {"limit", required_argument, NULL, 'L'}, {NULL, 0, NULL, 0},
 };
 
 struct selection {
@@ -83,12 +89,12 @@ static void select_contenders(struct selection *selection, char *names)
     }
 }
 
-static double parse_seconds(const char *text)
+static double parse_seconds(const char *option, const char *text)
 {
     char *end = NULL;
     const double seconds = strtod(text, &end);
     if (end == text || *end || isnan(seconds) || seconds < 0 || seconds > MAX_SECONDS)
-        errx(EXIT_USAGE, "--time takes seconds from 0 to %d, not '%s'", MAX_SECONDS, text);
+        errx(EXIT_USAGE, "%s takes seconds from 0 to %d, not '%s'", option, MAX_SECONDS, text);
     return seconds;
 }
 
@@ -99,6 +105,16 @@ static int parse_threads(const char *text)
     if (*end || threads < 1 || threads > MAX_THREADS)
         errx(EXIT_USAGE, "--threads takes an integer from 1 to %d, not '%s'", MAX_THREADS, text);
     return (int)threads;
+}
+
+static struct planning_parts parse_planning(const char *text)
+{
+    const bool both = !text || strcasecmp(text, "both") == 0;
+    const struct planning_parts parts = {.problems = both || strcasecmp(text, "problems") == 0,
+                                         .unseen = both || strcasecmp(text, "unseen") == 0};
+    if (!parts.problems && !parts.unseen)
+        errx(EXIT_USAGE, "--planning takes problems, unseen or both, not '%s'", text);
+    return parts;
 }
 
 static void apply(int option, struct options *options, struct selection *selection)
@@ -121,7 +137,13 @@ static void apply(int option, struct options *options, struct selection *selecti
         options->contenders_named = true;
         break;
     case 't':
-        options->settings.seconds = parse_seconds(optarg);
+        options->settings.seconds = parse_seconds("--time", optarg);
+        break;
+    case 'L':
+        options->settings.time_limit = parse_seconds("--limit", optarg);
+        break;
+    case 'p':
+        options->planning = parse_planning(optarg);
         break;
     case 'j':
         options->settings.cpu_threads = parse_threads(optarg);
@@ -176,7 +198,9 @@ static void line_up(struct options *options, const struct selection *selection)
     for (int i = 0; i < CONTENDER_COUNT; i++) {
         const enum mode mode = contenders[i]->mode;
         struct lineup *lineup = &options->lineups[mode];
-        if (!selection->skips_mode[mode] && (selection->named[i] || !options->contenders_named))
+        const bool wanted =
+            options->contenders_named ? selection->named[i] : !contenders[i]->only_if_named;
+        if (wanted && !selection->skips_mode[mode])
             lineup->contenders[lineup->count++] = contenders[i];
     }
     if (options->lineups[ON_DEVICE].count + options->lineups[HOST_TO_HOST].count == 0)
@@ -188,18 +212,39 @@ static void prepare_routing(struct options *options, const struct selection *sel
     struct error error;
     if (options->contenders_named || selection->skips_mode[HOST_TO_HOST])
         errx(EXIT_USAGE, "--routing always times clfftw and fftw, host to host");
+    if (options->settings.time_limit >= 0)
+        errx(EXIT_USAGE, "--routing gives clfftw the same time limit as fftw, so takes no --limit");
     if (options->list.count == 0 && !parse_routing_suite(&options->list, &error))
+        errx(EXIT_FAILURE, "%s", error.text);
+}
+
+static void prepare_planning(struct options *options, const struct selection *selection)
+{
+    struct error error;
+    if (options->routing || options->settings.estimate || selection->skips_mode[ON_DEVICE] ||
+        selection->skips_mode[HOST_TO_HOST])
+        errx(EXIT_USAGE, "--planning does not go with --routing, --estimate or --mode");
+    for (int i = 0; i < CONTENDER_COUNT; i++)
+        if (selection->named[i] && !planning_includes(contenders[i]->name))
+            errx(EXIT_USAGE, "--planning times clfftw, estimate, fftw, cufft and vkfft, not %s",
+                 contenders[i]->name);
+    if (options->list.count > 0 && !options->planning.problems)
+        errx(EXIT_USAGE, "--planning=unseen chooses its own problems");
+    if (options->list.count == 0 && !parse_planning_suite(&options->list, &error))
         errx(EXIT_FAILURE, "%s", error.text);
 }
 
 struct options options_parse(int argc, char **argv)
 {
-    struct options options = {.settings = {.seconds = 0.1, .cpu_threads = parallel_cores()}};
+    struct options options = {
+        .settings = {.seconds = 0.1, .time_limit = -1, .cpu_threads = parallel_cores()}};
     struct selection selection = {0};
     int option = 0;
-    while ((option = getopt_long(argc, argv, "sf:rm:c:t:j:elqhV", long_options, NULL)) != -1)
+    while ((option = getopt_long(argc, argv, "sf:rp::m:c:t:L:j:elqhV", long_options, NULL)) != -1)
         apply(option, &options, &selection);
     parse_operands(&options.list, argc - optind, argv + optind);
+    if (options.planning.problems || options.planning.unseen)
+        prepare_planning(&options, &selection);
     if (options.routing)
         prepare_routing(&options, &selection);
     if (options.list.count == 0)

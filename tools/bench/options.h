@@ -3,6 +3,7 @@
 #define CLFFTW_BENCH_OPTIONS_H
 
 #include "parse.h"
+#include "planning.h"
 #include "report.h"
 
 enum { EXIT_USAGE = 2 };
@@ -12,6 +13,7 @@ struct options {
     struct lineup lineups[MODE_COUNT]; /* wanted, but not yet started */
     bool contenders_named;
     struct settings settings;
+    struct planning_parts planning;
     bool routing, csv, list_only;
 };
 

@@ -22,4 +22,7 @@ bool parse_suite(struct job_list *list, struct error *error);
 /* Appends the problems of --routing. */
 bool parse_routing_suite(struct job_list *list, struct error *error);
 
+/* Appends the problems of --planning. */
+bool parse_planning_suite(struct job_list *list, struct error *error);
+
 #endif

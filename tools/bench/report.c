@@ -1,15 +1,11 @@
 #include "report.h"
 
+#include "numbers.h"
+
 #include <math.h>
 #include <string.h>
 
 enum { TIME_WIDTH = 13, RATIO_WIDTH = 8, MIN_NAME_WIDTH = 18 };
-
-static const char *const verdicts[] = {[RIGHT] = "ok",
-                                       [WRONG] = "WRONG",
-                                       [FAILED] = "FAILED",
-                                       [UNSUPPORTED] = "unsupported",
-                                       [SKIPPED] = "skipped"};
 
 static const struct {
     const char *name, *title;
@@ -24,36 +20,17 @@ static bool has_ratio(const struct report *report, int column)
     return column > 0 && report->lineup->contenders[0]->is_ours;
 }
 
-/* A table's cell, with at least three significant digits, or blank for a NaN. */
-static void print_number(const struct report *report, int width, double value)
-{
-    if (isnan(value))
-        fprintf(report->file, " %*s", width - 1, "");
-    else
-        fprintf(report->file, " %*.*f", width - 1, (int)fmin(fmax(2 - floor(log10(value)), 0), 6),
-                value);
-}
-
-/* A CSV field, empty for a NaN. */
-static void print_field(const struct report *report, int digits, double value)
-{
-    if (isnan(value))
-        fputc(',', report->file);
-    else
-        fprintf(report->file, ",%.*g", digits, value);
-}
-
 static void print_record(const struct report *report, const char *problem, int column,
                          const struct result *result, double ratio)
 {
     const struct contender *contender = report->lineup->contenders[column];
     const bool right = result->verdict == RIGHT;
     fprintf(report->file, "%s,%s,%s,%s", modes[contender->mode].name, problem, contender->name,
-            verdicts[result->verdict]);
-    print_field(report, 5, right ? result->seconds : nan(""));
-    print_field(report, 4, ratio);
-    print_field(report, 3, right ? result->plan_seconds : nan(""));
-    print_field(report, 2, right ? result->relative_error : nan(""));
+            verdict_names[result->verdict]);
+    print_field(report->file, 5, right ? result->seconds : nan(""));
+    print_field(report->file, 4, ratio);
+    print_field(report->file, 3, right ? result->plan_seconds : nan(""));
+    print_field(report->file, 2, right ? result->relative_error : nan(""));
     fputc('\n', report->file);
 }
 
@@ -62,20 +39,20 @@ static void print_cells(const struct report *report, int column, const struct re
 {
     const enum mode mode = report->lineup->contenders[column]->mode;
     if (result->verdict == RIGHT)
-        print_number(report, TIME_WIDTH, result->seconds * modes[mode].per_second);
+        print_number(report->file, TIME_WIDTH, result->seconds * modes[mode].per_second);
     else
-        fprintf(report->file, "%*s", TIME_WIDTH, verdicts[result->verdict]);
+        fprintf(report->file, "%*s", TIME_WIDTH, verdict_names[result->verdict]);
     if (has_ratio(report, column))
-        print_number(report, RATIO_WIDTH, ratio);
+        print_number(report->file, RATIO_WIDTH, ratio);
 }
 
 static void print_table_head(const struct report *report)
 {
     const struct lineup *lineup = report->lineup;
-    fprintf(report->file, "\n%s.%s\n%-*s", modes[lineup->contenders[0]->mode].title,
-            lineup->count > 1 && has_ratio(report, 1) ? " Above a ratio of 1, clfftw is faster."
-                                                      : "",
-            report->name_width, "problem");
+    fprintf(report->file, "\n%s.", modes[lineup->contenders[0]->mode].title);
+    if (lineup->count > 1 && has_ratio(report, 1))
+        fprintf(report->file, " Above a ratio of 1, %s is faster.", lineup->contenders[0]->name);
+    fprintf(report->file, "\n%-*s", report->name_width, "problem");
     for (int i = 0; i < lineup->count; i++) {
         fprintf(report->file, "%*s", TIME_WIDTH, lineup->contenders[i]->name);
         if (has_ratio(report, i))
@@ -127,7 +104,7 @@ static void print_mean(const struct report *report, int column)
     snprintf(text, sizeof text, "%sof %d", report->csv ? "geometric mean " : "", count);
     if (!report->csv) {
         fprintf(report->file, "%*s", TIME_WIDTH, text);
-        print_number(report, RATIO_WIDTH, mean);
+        print_number(report->file, RATIO_WIDTH, mean);
     } else if (count > 0) {
         const struct result blank = {
             .seconds = nan(""), .plan_seconds = nan(""), .relative_error = nan("")};

@@ -8,7 +8,7 @@
 
 enum { MAX_CONTENDERS = 8 };
 
-/* The contenders of one mode. Ours is the first, if it is there. */
+/* The contenders of one mode. Ours come first. */
 struct lineup {
     const struct contender *contenders[MAX_CONTENDERS];
     int count;

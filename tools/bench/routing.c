@@ -70,6 +70,7 @@ bool routing_compare(const struct job_list *list, struct settings settings, bool
         }
     const int all_threads = settings.cpu_threads, rows = list->count * (all_threads > 1 ? 2 : 1);
     int right = 0, within = 0;
+    settings.time_limit = FFTW_PLANNING_SECONDS;
     print_head(&settings, csv);
     for (int row = 0; row < rows; row++) {
         const struct job *job = &list->jobs[row % list->count];

@@ -57,3 +57,9 @@ bool parse_routing_suite(struct job_list *list, struct error *error)
         }
     return true;
 }
+
+/* A batch in one pass, a real plane of smooth lengths, and a long prime. */
+bool parse_planning_suite(struct job_list *list, struct error *error)
+{
+    return parse_line(list, "f c2c 4096 256  d r2c 1080x1920  f c2c 100003", error);
+}

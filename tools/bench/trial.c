@@ -14,6 +14,12 @@ static const double SAMPLE_SECONDS = 0.005;
 /* Long enough to hide the clock, and short enough that most turns see no interrupt. */
 static const double TURN_SECONDS = 0.0002;
 
+const char *const verdict_names[] = {[RIGHT] = "ok",
+                                     [WRONG] = "WRONG",
+                                     [FAILED] = "FAILED",
+                                     [UNSUPPORTED] = "unsupported",
+                                     [SKIPPED] = "skipped"};
+
 struct trial {
     const struct contender *contender;
     struct probe *probe;
@@ -135,10 +141,12 @@ static bool open_trial(struct trial *trial, const struct contender *contender,
     }
     if (!storage_reserve(storage, job, trial->error))
         return false;
-    trial->task = (struct task){.job = job,
+    trial->task = (struct task){.contender = contender,
+                                .job = job,
                                 .arrays = {storage->arrays[INPUT], storage->arrays[OUTPUT]},
                                 .cpu_threads = settings->cpu_threads,
                                 .estimate = settings->estimate,
+                                .time_limit = settings->time_limit,
                                 .state = calloc(1, contender->state_bytes)};
     if (!trial->task.state)
         return clf_fail(trial->error, "out of host memory");
@@ -173,6 +181,18 @@ static bool check_once(struct trial *trial)
 {
     trial->result->verdict = warm_up(trial) && execute_once(trial) ? judge(trial) : FAILED;
     return trial->result->verdict == RIGHT;
+}
+
+struct result trial_plan(const struct contender *contender, const struct job *job,
+                         struct probe *probe, const struct settings *settings)
+{
+    struct result result;
+    struct trial trial = {.probe = probe, .result = &result};
+    if (open_trial(&trial, contender, job, settings)) {
+        check_once(&trial);
+        close_trial(&trial);
+    }
+    return result;
 }
 
 static bool sample_or_fail(struct trial *trial, int count, double *seconds)

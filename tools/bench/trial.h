@@ -8,7 +8,8 @@
 enum verdict { RIGHT, WRONG, FAILED, UNSUPPORTED, SKIPPED };
 
 struct settings {
-    double seconds; /* to spend timing each contender on each job */
+    double seconds;    /* to spend timing each contender on each job */
+    double time_limit; /* on our planner, in seconds; negative for none */
     int cpu_threads;
     bool estimate; /* plan with FFTW_ESTIMATE, not FFTW_MEASURE */
     bool quiet;    /* no progress */
@@ -20,6 +21,8 @@ struct result {
     struct error cause;                           /* if wrong, failed or unsupported */
 };
 
+extern const char *const verdict_names[SKIPPED + 1];
+
 /* Makes a job's input in the reference storage, and the probe that checks its outputs. */
 struct probe *trial_prepare(const struct job *job, struct error *error);
 
@@ -27,8 +30,13 @@ struct probe *trial_prepare(const struct job *job, struct error *error);
 struct result trial_run(const struct contender *contender, const struct job *job,
                         struct probe *probe, const struct settings *settings);
 
-/* The same for two contenders that share the host's storage. Their samples alternate, so that a
- * busy machine slows both alike, and each is long enough to resolve nanoseconds an execute. */
+/* The same, but times only the planning. */
+struct result trial_plan(const struct contender *contender, const struct job *job,
+                         struct probe *probe, const struct settings *settings);
+
+/* Like trial_run, for two contenders that share the host's storage. Their samples alternate, so
+ * that a busy machine slows both alike, and each is long enough to resolve nanoseconds an execute.
+ */
 void trial_run_pair(const struct contender *const pair[2], const struct job *job,
                     struct probe *probe, const struct settings *settings, struct result results[2]);
 
