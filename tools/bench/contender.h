@@ -21,12 +21,12 @@ struct task {
 
 struct contender {
     const char *name;
-    enum mode mode;
     struct storage *storage;
     size_t state_bytes;
+    struct effort effort; /* where the engine is called directly */
+    enum mode mode;
     bool is_ours; /* ratios are to the first of these, and the failure of any fails the run */
     bool only_if_named;
-    struct effort effort; /* where the engine is called directly */
     bool c2r_destroys_input;
 
     /* Fails if the contender is not on this machine. */
