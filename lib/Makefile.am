@@ -1,5 +1,13 @@
 SUBDIRS = . host
 
+# Each line of a kernel's shared code becomes a C string.
+EXTRA_DIST = gen/general.cl gen/maps.cl gen/prelude.cl gen/views.cl
+BUILT_SOURCES = gen/general.cl.inc gen/maps.cl.inc gen/prelude.cl.inc gen/views.cl.inc
+CLEANFILES = $(BUILT_SOURCES)
+SUFFIXES = .cl .cl.inc
+.cl.cl.inc:
+	$(AM_V_GEN)$(MKDIR_P) gen && $(SED) 's/[\\"]/\\&/g; s/.*/"&\\n",/' $< > $@
+
 noinst_LTLIBRARIES = libengine.la
 libengine_la_LIBADD = $(OPENCL_LIBS) -lm
 libengine_la_SOURCES = \
@@ -17,22 +25,25 @@ libengine_la_SOURCES = \
 	gen/butterfly.c \
 	gen/emit.c gen/emit.h \
 	gen/gpu.c \
-	gen/maps.c \
 	gen/source.c gen/source.h \
-	gen/views.c \
 	plan/axis.c \
 	plan/builder.c plan/builder.h \
 	plan/copy.c \
 	plan/cost.c plan/cost.h \
 	plan/exchange.c plan/exchange.h \
+	plan/general.c plan/general.h \
 	plan/planner.c plan/planner.h \
 	plan/real.c \
+	plan/recipe.c plan/recipe.h \
 	plan/route.c \
 	plan/shape.c plan/shape.h \
 	cl/cache.c cl/cache.h \
+	cl/choose.c \
 	cl/device.c cl/device.h \
 	cl/launch.c cl/launch.h \
 	cl/local_probe.c cl/local_probe.h \
 	cl/plan.c cl/plan.h \
 	cl/program.c cl/program.h \
-	cl/status.c cl/status.h
+	cl/status.c cl/status.h \
+	cl/stopwatch.c cl/stopwatch.h \
+	cl/tune.c cl/tune.h

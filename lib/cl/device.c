@@ -2,6 +2,7 @@
 
 #include "cl/cache.h"
 #include "cl/local_probe.h"
+#include "cl/plan.h"
 #include "cl/program.h"
 #include "cl/status.h"
 #include "core/factor.h"
@@ -90,19 +91,31 @@ static bool read_extensions(struct device *device, struct error *error)
     return true;
 }
 
+static bool create_shared(struct device *device, struct error *error)
+{
+    cl_int status;
+    device->queue = clCreateCommandQueue(device->context, device->id, 0, &status);
+    device->programs = clf_program_cache_create();
+    device->tables = clf_table_cache_create(&device->target);
+    device->plans = clf_plan_cache_create(&device->target);
+    if (!device->programs || !device->tables || !device->plans)
+        status = CL_OUT_OF_HOST_MEMORY;
+    return clf_cl_check(status, "cannot open the device", error);
+}
+
 struct device *clf_device_open(cl_context context, cl_device_id id, struct error *error)
 {
     struct device *device = calloc(1, sizeof *device);
-    struct cache *programs = clf_program_cache_create();
-    if (!device || !programs) {
-        clf_cache_destroy(programs);
-        free(device);
+    if (!device) {
         clf_fail(error, "out of memory while opening the device");
         return NULL;
     }
-    *device = (struct device){.context = context, .id = id, .programs = programs};
+    device->context = context;
+    device->id = id;
+    pthread_mutex_init(&device->tuning, NULL);
     clRetainContext(context);
-    if (read_name(device, error) && read_limits(device, error) && read_extensions(device, error))
+    if (read_name(device, error) && read_limits(device, error) && create_shared(device, error) &&
+        read_extensions(device, error))
         return device;
     clf_device_close(device);
     return NULL;
@@ -110,7 +123,12 @@ struct device *clf_device_open(cl_context context, cl_device_id id, struct error
 
 void clf_device_close(struct device *device)
 {
+    clf_cache_destroy(device->plans);
+    clf_cache_destroy(device->tables);
     clf_cache_destroy(device->programs);
+    if (device->queue)
+        clReleaseCommandQueue(device->queue);
+    pthread_mutex_destroy(&device->tuning);
     clReleaseContext(device->context);
     free(device);
 }

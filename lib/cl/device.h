@@ -1,11 +1,13 @@
-/* One OpenCL device in one context, with the programs built for it. Thread-safe. */
+/* One OpenCL device in one context, with what plans share on it. Thread-safe. */
 #ifndef CLFFTW_CL_DEVICE_H
 #define CLFFTW_CL_DEVICE_H
 
-#include "core/error.h"
+#include "core/problem.h"
 #include "core/target.h"
 
 #include <CL/cl.h>
+#include <pthread.h>
+#include <stdatomic.h>
 
 struct cache;
 
@@ -14,8 +16,17 @@ struct device {
     cl_device_id id;
     char name[256];
     struct target target;
-    struct cache *programs;
+    cl_command_queue queue; /* for planning */
+    struct cache *programs, *tables, *plans;
+    atomic_bool general_has_run[DOUBLE + 1]; /* by precision */
+    pthread_mutex_t tuning;                  /* so that two searches do not time each other */
 };
+
+/* The bytes of tables that the caches of tables and of plans may each keep alive. */
+static inline size_t cached_bytes_limit(const struct target *target)
+{
+    return (size_t)target->memory_bytes / 32;
+}
 
 /* Retains the context and reads the device's facts, which may build and run a probe. */
 struct device *clf_device_open(cl_context context, cl_device_id id, struct error *error);

@@ -18,6 +18,14 @@ static bool set_buffer(const struct launch *launch, unsigned argument, cl_mem bu
                         "cannot pass a buffer to a kernel", error);
 }
 
+static bool set_traits(const struct launch *launch, struct error *error)
+{
+    int32_t traits[TRAIT_COUNT];
+    clf_trait_values(&launch->pass.kernel, traits);
+    return clf_cl_check(clSetKernelArg(launch->kernel, ARGUMENT_TRAITS, sizeof traits, traits),
+                        "cannot describe a pass to a kernel", error);
+}
+
 bool clf_launch_build(struct launch *launch, struct device *device, struct error *error)
 {
     const struct kernel *kernel = &launch->pass.kernel;
@@ -34,7 +42,7 @@ bool clf_launch_build(struct launch *launch, struct device *device, struct error
     bool built = launch->kernel != NULL;
     for (unsigned slot = 0; built && slot < SLOT_COUNT; slot++)
         built = set_buffer(launch, ARGUMENT_TABLES + slot, launch->tables[slot], error);
-    return built;
+    return built && (!kernel->general || set_traits(launch, error));
 }
 
 void clf_launch_release(struct launch *launch)
@@ -56,7 +64,7 @@ static bool enqueue_groups(const struct launch *launch, cl_command_queue queue,
 {
     const struct kernel *kernel = &launch->pass.kernel;
     const size_t bytes =
-        offsetof(struct geometry, loops) + (size_t)kernel->loop_count * sizeof(struct loop);
+        offsetof(struct geometry, loops) + (size_t)clf_loop_room(kernel) * sizeof(struct loop);
     const size_t local = (size_t)kernel->shape.group_size;
     const size_t global = groups * local;
     cl_int status = clSetKernelArg(launch->kernel, ARGUMENT_GEOMETRY, bytes, geometry);
@@ -124,6 +132,9 @@ bool clf_launch_dry(const struct launch *launch, cl_command_queue queue, cl_mem 
         if (!set_buffer(launch, argument, readable, error))
             return false;
     const int64_t enough = LARGE_GRID / pass->kernel.shape.group_size + 1;
+    if (pass->kernel.general) /* will serve grids of both sizes */
+        return enqueue_groups(launch, queue, &geometry, 1, error) &&
+               enqueue_groups(launch, queue, &geometry, (size_t)enough, error);
     const size_t groups = (size_t)min64((int64_t)group_count(pass), enough);
     return enqueue_groups(launch, queue, &geometry, groups, error);
 }

@@ -25,17 +25,15 @@ static cl_uint count_right_words(struct device *device, cl_kernel kernel)
     const size_t local = ITEMS;
     const size_t global = (size_t)ITEMS * GROUPS;
     cl_uint right = 0;
-    cl_command_queue queue = clCreateCommandQueue(device->context, device->id, 0, NULL);
+    cl_command_queue queue = device->queue;
     cl_mem counter =
         clCreateBuffer(device->context, CL_MEM_COPY_HOST_PTR, sizeof right, &right, NULL);
-    if (queue && counter && clSetKernelArg(kernel, 0, sizeof(cl_mem), &counter) == CL_SUCCESS &&
+    if (counter && clSetKernelArg(kernel, 0, sizeof(cl_mem), &counter) == CL_SUCCESS &&
         clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &global, &local, 0, NULL, NULL) ==
             CL_SUCCESS)
         clEnqueueReadBuffer(queue, counter, CL_TRUE, 0, sizeof right, &right, 0, NULL, NULL);
     if (counter)
         clReleaseMemObject(counter);
-    if (queue)
-        clReleaseCommandQueue(queue);
     return right;
 }
 

@@ -1,21 +1,56 @@
 #include "cl/plan.h"
 
+#include "cl/cache.h"
 #include "cl/launch.h"
 #include "cl/status.h"
-#include "plan/planner.h"
+#include "plan/recipe.h"
 
 #include <inttypes.h>
 #include <pthread.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 struct plan {
     struct device *device;
-    size_t scratch_bytes;
+    atomic_int references;
+    size_t scratch_bytes, table_bytes;
     pthread_mutex_t lock; /* over the kernels' arguments */
     char recipe[MAX_RECIPE_BYTES];
     int launch_count;
     struct launch launches[];
 };
+
+static void retain_table(void *buffer)
+{
+    clRetainMemObject(buffer);
+}
+
+static void release_table(void *buffer)
+{
+    clReleaseMemObject(buffer);
+}
+
+struct cache *clf_table_cache_create(const struct target *target)
+{
+    return clf_cache_create((struct counting){retain_table, release_table},
+                            cached_bytes_limit(target));
+}
+
+static void retain_plan(void *plan)
+{
+    ((struct plan *)plan)->references++;
+}
+
+static void release_plan(void *plan)
+{
+    clf_plan_destroy(plan);
+}
+
+struct cache *clf_plan_cache_create(const struct target *target)
+{
+    return clf_cache_create((struct counting){retain_plan, release_plan},
+                            cached_bytes_limit(target));
+}
 
 static cl_mem upload(const struct device *device, const struct table *table,
                      enum precision precision, struct error *error)
@@ -53,25 +88,58 @@ static cl_mem share_table(const struct plan *plan, const struct table *table)
     return NULL;
 }
 
+/* A new reference. */
+static cl_mem obtain_table(struct plan *plan, const struct table *table, enum precision precision,
+                           struct error *error)
+{
+    cl_mem buffer = share_table(plan, table);
+    if (buffer)
+        return buffer;
+    char key[64 + 12 * MAX_FACTORS];
+    char *end = key + sprintf(key, "%d %d %" PRId64 " %" PRId64, precision, table->kind, table->n,
+                              table->count);
+    for (int i = 0; i < table->factor_count; i++)
+        end += sprintf(end, " %d", table->factors[i]);
+
+    const size_t bytes = clf_table_bytes(table, precision);
+    plan->table_bytes += bytes;
+    buffer = clf_cache_find(plan->device->tables, key);
+    if (!buffer && (buffer = upload(plan->device, table, precision, error)))
+        clf_cache_keep(plan->device->tables, key, buffer, bytes);
+    return buffer;
+}
+
+static bool run_dry(const struct launch *launch, struct device *device, struct error *error)
+{
+    const struct kernel *kernel = &launch->pass.kernel;
+    if (kernel->general && device->general_has_run[kernel->precision])
+        return true;
+    cl_int status;
+    cl_mem readable = clCreateBuffer(device->context, CL_MEM_READ_WRITE,
+                                     clf_launch_dry_bytes(launch), NULL, &status);
+    if (!clf_cl_check(status, "cannot allocate a buffer", error))
+        return false;
+    const bool ran = clf_launch_dry(launch, device->queue, readable, error) &&
+                     clf_cl_check(clFinish(device->queue), "cannot run a kernel", error);
+    clReleaseMemObject(readable);
+    if (ran && kernel->general)
+        device->general_has_run[kernel->precision] = true;
+    return ran;
+}
+
 static bool add_launch(struct plan *plan, const struct pass *pass, struct error *error)
 {
-    char description[256];
-    clf_pass_describe(pass, description, sizeof description);
-    clf_log("  pass %d: %s", plan->launch_count + 1, description);
-
     struct launch *launch = &plan->launches[plan->launch_count++];
     launch->pass = *pass;
     for (int slot = 0; slot < SLOT_COUNT; slot++) {
         const struct table *table = &pass->tables[slot];
         if (table->kind == NO_TABLE)
             continue;
-        cl_mem shared = share_table(plan, table);
-        launch->tables[slot] =
-            shared ? shared : upload(plan->device, table, pass->kernel.precision, error);
+        launch->tables[slot] = obtain_table(plan, table, pass->kernel.precision, error);
         if (!launch->tables[slot])
             return false;
     }
-    return clf_launch_build(launch, plan->device, error);
+    return clf_launch_build(launch, plan->device, error) && run_dry(launch, plan->device, error);
 }
 
 struct plan *clf_plan_bind(struct device *device, const struct schedule *schedule,
@@ -84,6 +152,8 @@ struct plan *clf_plan_bind(struct device *device, const struct schedule *schedul
         return NULL;
     }
     plan->device = device;
+    plan->references = 1;
+    clf_recipe_write(schedule, plan->recipe);
     plan->scratch_bytes = (size_t)schedule->scratch_bytes;
     pthread_mutex_init(&plan->lock, NULL);
     for (int i = 0; i < schedule->pass_count; i++) {
@@ -95,27 +165,9 @@ struct plan *clf_plan_bind(struct device *device, const struct schedule *schedul
     return plan;
 }
 
-struct plan *clf_plan_create(struct device *device, const struct problem *problem,
-                             struct effort effort, struct error *error)
-{
-    (void)effort;
-    struct schedule schedule;
-    if (!clf_schedule(problem, &device->target, &schedule, error))
-        return NULL;
-    struct plan *plan = NULL;
-    if (schedule.scratch_bytes <= device->target.buffer_bytes)
-        plan = clf_plan_bind(device, &schedule, error);
-    else
-        clf_fail(error,
-                 "scratch of %" PRId64 " bytes exceeds the device's largest buffer of %" PRId64,
-                 schedule.scratch_bytes, device->target.buffer_bytes);
-    clf_schedule_free(&schedule);
-    return plan;
-}
-
 void clf_plan_destroy(struct plan *plan)
 {
-    if (!plan)
+    if (!plan || --plan->references > 0)
         return;
     for (int i = 0; i < plan->launch_count; i++)
         clf_launch_release(&plan->launches[i]);
@@ -138,28 +190,18 @@ int clf_plan_pass_count(const struct plan *plan)
     return plan->launch_count;
 }
 
-static bool run_dry(struct plan *plan, const struct launch *launch, cl_command_queue queue,
-                    struct error *error)
+size_t clf_plan_table_bytes(const struct plan *plan)
 {
-    cl_int status;
-    cl_mem readable = clCreateBuffer(plan->device->context, CL_MEM_READ_WRITE,
-                                     clf_launch_dry_bytes(launch), NULL, &status);
-    if (!clf_cl_check(status, "cannot allocate a buffer", error))
-        return false;
-    pthread_mutex_lock(&plan->lock);
-    const bool enqueued = clf_launch_dry(launch, queue, readable, error);
-    pthread_mutex_unlock(&plan->lock);
-    const bool ran = enqueued && clf_cl_check(clFinish(queue), "cannot run a kernel", error);
-    clReleaseMemObject(readable);
-    return ran;
+    return plan->table_bytes;
 }
 
-bool clf_plan_warm_up(struct plan *plan, cl_command_queue queue, struct error *error)
+void clf_plan_log(const struct plan *plan)
 {
-    for (int i = 0; i < plan->launch_count; i++)
-        if (!run_dry(plan, &plan->launches[i], queue, error))
-            return false;
-    return true;
+    for (int i = 0; i < plan->launch_count && clf_logging(); i++) {
+        char description[256];
+        clf_pass_describe(&plan->launches[i].pass, description, sizeof description);
+        clf_log("  pass %d: %s", i + 1, description);
+    }
 }
 
 bool clf_plan_enqueue(struct plan *plan, cl_command_queue queue,

@@ -15,16 +15,31 @@ struct place {
     int64_t offset; /* in reals */
 };
 
-/* Plans a problem that is not empty, builds its kernels and uploads its tables. */
+/* Plans a problem that is not empty, builds its kernels and uploads its tables, or shares a plan
+ * that the device remembers. */
 struct plan *clf_plan_create(struct device *device, const struct problem *problem,
                              struct effort effort, struct error *error);
 
-/* The same for a schedule that is chosen already. */
+/* Only the second of those, which makes no OpenCL call. NULL if it remembers none. */
+struct plan *clf_plan_recall(struct device *device, const struct problem *problem,
+                             struct effort effort);
+
+/* The first, for a schedule that is chosen already. Launches each new kernel on no data, so that a
+ * runtime which compiles at the first launch does so now, and one that cannot launch it says so. */
 struct plan *clf_plan_bind(struct device *device, const struct schedule *schedule,
                            struct error *error);
 
-/* Enqueued work keeps what it needs alive. NULL is allowed. */
+/* Drops one reference. Enqueued work keeps what it needs alive. NULL is allowed. */
 void clf_plan_destroy(struct plan *plan);
+
+/* For a device to hold. NULL if memory is short. */
+struct cache *clf_table_cache_create(const struct target *target);
+struct cache *clf_plan_cache_create(const struct target *target);
+
+size_t clf_plan_table_bytes(const struct plan *plan);
+
+/* One line for each pass, if CLFFTW_LOG asks for a log. */
+void clf_plan_log(const struct plan *plan);
 
 /* The size that ARRAY_SCRATCH must have; often 0. */
 size_t clf_plan_scratch_bytes(const struct plan *plan);
@@ -33,10 +48,6 @@ size_t clf_plan_scratch_bytes(const struct plan *plan);
 const char *clf_plan_recipe(const struct plan *plan);
 
 int clf_plan_pass_count(const struct plan *plan);
-
-/* Launches each kernel on no data and waits, so that a runtime which compiles at the first
- * launch does so now, and one that cannot launch the kernel says so now. */
-bool clf_plan_warm_up(struct plan *plan, cl_command_queue queue, struct error *error);
 
 /* Enqueues every pass on an in-order queue, without waiting. Arrays that the problem does not
  * have are ignored. Threads may enqueue one plan at once, each with its own scratch. */

@@ -76,6 +76,7 @@ struct shape {
 
 struct kernel {
     enum precision precision;
+    bool general;       /* the source depends only on the precision, group size and local memory */
     int length;         /* points a line */
     int loop_count;     /* loops that find a line */
     bool wide;          /* indices need 64 bits */

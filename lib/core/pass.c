@@ -59,8 +59,9 @@ void clf_pass_describe(const struct pass *pass, char *text, size_t size)
     for (int i = 0; i < shape->radix_count; i++)
         used += (size_t)snprintf(radices + used, sizeof radices - used, " %d", shape->radices[i]);
     const char *action = kernel->convolves ? "convolve" : "transform";
-    snprintf(text, size, "%s %" PRId64 " x %d%s, %s to %s, radices%s, %d lines on %d work-items",
+    snprintf(text, size, "%s %" PRId64 " x %d%s, %s to %s, %s%s, %d lines on %d work-items",
              kernel->copies ? "copy" : action, pass->geometry.lines, kernel->length,
-             kernel->twiddled ? " with twiddles" : "", maps[INPUT], maps[OUTPUT], radices,
-             shape->tile, shape->group_size);
+             kernel->twiddled ? " with twiddles" : "", maps[INPUT], maps[OUTPUT],
+             kernel->general ? "general kernel" : "radices", radices, shape->tile,
+             shape->group_size);
 }

@@ -25,7 +25,7 @@ struct loop {
     int64_t step[COORDINATE_COUNT];
 };
 
-/* A kernel's by-value argument, cut off after the kernel's loops. gen/source.c declares its twin.
+/* A kernel's by-value argument, cut off after the kernel's loops. gen/prelude.cl has its twin.
  * Arrays of two are by side. */
 struct geometry {
     int64_t start[2][2]; /* by side and part: where the arrays begin, in reals */
@@ -60,7 +60,16 @@ enum table_slot {
     SLOT_COUNT
 };
 
+/* How the length of an axis is split into passes. */
+struct route {
+    bool bluestein; /* the digits multiply to a padded length */
+    int count;
+    int digits[MAX_FACTORS];
+};
+
 struct pass {
+    int job; /* the passes along one axis share this and the route */
+    struct route route;
     struct kernel kernel;
     struct geometry geometry;
     int loop_count;          /* each value of the loops past the kernel's takes a launch */

@@ -4,97 +4,104 @@
 
 #include <stdlib.h>
 
+/* The build turns each .cl file into a list of lines. */
+static const char *const prelude[] = {
+#include "gen/prelude.cl.inc"
+};
+static const char *const views[] = {
+#include "gen/views.cl.inc"
+};
+static const char *const maps[] = {
+#include "gen/maps.cl.inc"
+};
+static const char *const general_driver[] = {
+#include "gen/general.cl.inc"
+};
+
+#define EMIT_FILE(text, lines)                                                                     \
+    for (size_t i = 0; i < sizeof(lines) / sizeof *(lines); i++)                                   \
+    fputs((lines)[i], (text)->stream)
+
+struct trait {
+    const char *name;
+    int value;
+};
+
+struct traits {
+    struct trait at[TRAIT_COUNT];
+};
+
+/* What the .cl files ask about a kernel. */
+static struct traits traits_of(const struct kernel *kernel)
+{
+    const struct map *in = &kernel->maps[INPUT];
+    const struct map *out = &kernel->maps[OUTPUT];
+    return (struct traits){{
+        // clang-format off
+        {"IN_STORAGE", (int)in->storage},  {"OUT_STORAGE", (int)out->storage},
+        {"IN_VIEW", (int)in->view},        {"OUT_VIEW", (int)out->view},
+        {"IN_PACKING", (int)in->packing},  {"OUT_PACKING", (int)out->packing},
+        {"IN_CONTIGUOUS", in->contiguous}, {"OUT_CONTIGUOUS", out->contiguous},
+        {"IN_BY_COLUMN", in->by_column},   {"OUT_BY_COLUMN", out->by_column},
+        {"IN_PARTIAL", in->partial},       {"OUT_PARTIAL", out->partial},
+        {"IN_BOUNDED", in->bounded},       {"OUT_BOUNDED", out->bounded},
+        {"IN_CHIRPED", in->chirped},       {"OUT_CHIRPED", out->chirped},
+        // clang-format on
+        {"LENGTH", kernel->length},
+        {"TILE", kernel->shape.tile},
+        {"LOOP_COUNT", kernel->loop_count},
+        {"TRANSFORMS", kernel->copies ? 0 : 1 + kernel->convolves},
+        {"TWIDDLED", kernel->twiddled},
+        {"SCALED", kernel->scaled},
+    }};
+}
+
+void clf_trait_values(const struct kernel *kernel, int32_t values[TRAIT_COUNT])
+{
+    const struct traits traits = traits_of(kernel);
+    for (int i = 0; i < TRAIT_COUNT; i++)
+        values[i] = traits.at[i].value;
+}
+
+/* This is all that makes the shared code specialised or general. */
+static void emit_traits(struct text *text, const struct kernel *kernel)
+{
+    const struct traits traits = traits_of(kernel);
+    for (int i = 0; i < TRAIT_COUNT; i++)
+        if (kernel->general)
+            clf_emit(text, "#define %s c->traits[%d]", traits.at[i].name, i);
+        else
+            clf_emit(text, "#define %s %d", traits.at[i].name, traits.at[i].value);
+    clf_emit(text, "#define LOOP_ROOM %d\n#define GROUP %d\nstruct traits { int at[%d]; };\n",
+             clf_loop_room(kernel), kernel->shape.group_size, TRAIT_COUNT);
+}
+
 static void emit_types(struct text *text, const struct kernel *kernel)
 {
     const char *real = kernel->precision == DOUBLE ? "double" : "float";
+    const char *index = kernel->wide || kernel->general ? "long" : "int";
     if (kernel->precision == DOUBLE)
         clf_emit(text, "#pragma OPENCL EXTENSION cl_khr_fp64 : enable");
-    clf_emit(text,
-             "#define INLINE static inline __attribute__((always_inline))\n"
-             "#define UNROLL _Pragma(\"unroll\")\n"
-             "typedef %s real;\n"
-             "typedef %s2 cplx;\n"
-             "typedef %s idx;\n"
-             "typedef u%s uidx;\n",
-             real, real, kernel->wide ? "long" : "int", kernel->wide ? "long" : "int");
+    clf_emit(text, "typedef %s real;\ntypedef %s2 cplx;\ntypedef %s idx;\ntypedef u%s uidx;\n",
+             real, real, index, index);
 }
 
-/* The twins of enum side, enum coordinate and struct geometry. */
-static void emit_geometry(struct text *text, const struct kernel *kernel)
-{
-    clf_emit(text,
-             "enum { IN, OUT, POSITION, DIGIT, REST, COORDINATES };\n"
-             "struct geometry {\n"
-             "long start[2][2], stride[2], length[2], sign[2];\n"
-             "long lines, position_step, rest_step, digit_count, root_shift, mirror_period;\n"
-             "long reals, flip;\n"
-             "real scale[8 / sizeof(real)];\n"
-             "long origin[COORDINATES];\n"
-             "struct { long n, step[COORDINATES]; } loops[%d];\n"
-             "};\n"
-             "struct call {\n"
-             "global const real *in, *in_imag;\n"
-             "global real *out, *out_imag;\n"
-             "global const cplx *roots, *chirp, *view_roots[2];\n"
-             "const struct geometry *g;\n"
-             "};\n",
-             kernel->loop_count);
-}
-
-static void emit_arithmetic(struct text *text)
-{
-    clf_emit(text, "INLINE cplx conjugate(cplx a) { return (cplx)(a.x, -a.y); }\n"
-                   "INLINE cplx over_i(cplx a) { return (cplx)(a.y, -a.x); }\n"
-                   "INLINE cplx mul(cplx a, cplx b) {\n"
-                   "return (cplx)(a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x);\n"
-                   "}\n"
-                   "INLINE cplx two_level_root(const struct call *c, idx power) {\n"
-                   "const int shift = (int)c->g->root_shift;\n"
-                   "const idx fine = (idx)1 << shift;\n"
-                   "const cplx coarse = c->roots[fine + (power >> shift)];\n"
-                   "return coarse + mul(coarse, c->roots[power & (fine - 1)]);\n"
-                   "}\n");
-}
-
-/* A group's spare lines repeat the last one, so only stores need to ask whether a line exists. */
-static void emit_locate(struct text *text, const struct kernel *kernel)
-{
-    clf_emit(text, "struct line { idx at[COORDINATES]; bool exists; };\n"
-                   "INLINE struct line locate(const struct call *c, idx number) {\n"
-                   "struct line line;\n"
-                   "line.exists = number < (idx)c->g->lines;\n"
-                   "uidx left = line.exists ? number : (idx)c->g->lines - 1, i;\n"
-                   "UNROLL for (int a = 0; a < COORDINATES; a++) line.at[a] = c->g->origin[a];");
-    for (int loop = 0; loop < kernel->loop_count; loop++) {
-        if (loop + 1 < kernel->loop_count)
-            clf_emit(text, "i = left %% (uidx)c->g->loops[%d].n, left /= (uidx)c->g->loops[%d].n;",
-                     loop, loop);
-        else
-            clf_emit(text, "i = left;");
-        clf_emit(text,
-                 "UNROLL for (int a = 0; a < COORDINATES; a++) "
-                 "line.at[a] += (idx)i * (idx)c->g->loops[%d].step[a];",
-                 loop);
-    }
-    clf_emit(text, "return line;\n}\n");
-}
-
-static void emit_butterflies(struct text *text, const struct kernel *kernel)
+static void emit_butterflies(struct text *text, enum precision precision, const int *radices,
+                             int count)
 {
     bool written[MAX_RADIX + 1] = {false};
-    for (int i = 0; i < kernel->shape.radix_count; i++) {
-        const int radix = kernel->shape.radices[i];
-        if (!written[radix])
-            clf_emit_butterfly(text, kernel->precision, radix);
-        written[radix] = true;
+    for (int i = 0; i < count; i++) {
+        if (!written[radices[i]])
+            clf_emit_butterfly(text, precision, radices[i]);
+        written[radices[i]] = true;
     }
 }
 
-static void emit_entry(struct text *text, const struct kernel *kernel)
+static void open_entry(struct text *text, const struct kernel *kernel)
 {
     /* NVIDIA's compiler ignores a limit on registers if it is told the group's size. */
     if (kernel->shape.register_limit == 0)
-        clf_emit(text, "__attribute__((reqd_work_group_size(%d, 1, 1)))", kernel->shape.group_size);
+        clf_emit(text, "__attribute__((reqd_work_group_size(GROUP, 1, 1)))");
     clf_emit(text,
              "kernel void " KERNEL_NAME "(\n"
              "global const real *in, global const real *in_imag,\n"
@@ -103,13 +110,33 @@ static void emit_entry(struct text *text, const struct kernel *kernel)
              "global const cplx *restrict roots, global const cplx *restrict digit_roots,\n"
              "global const cplx *restrict chirp, global const cplx *restrict spectrum,\n"
              "global const cplx *restrict in_roots, global const cplx *restrict out_roots,\n"
-             "const struct geometry g) {\n"
+             "const struct geometry g%s) {\n"
              "const struct call call = {in + g.start[IN][0], in_imag + g.start[IN][1],\n"
              "    out + g.start[OUT][0], out_imag + g.start[OUT][1], roots, chirp,\n"
-             "    {in_roots, out_roots}, &g};\n"
-             "const struct call *c = &call;");
+             "    {in_roots, out_roots}, &g, %s};\n"
+             "const struct call *c = &call;",
+             kernel->general ? ", const struct traits traits" : "",
+             kernel->general ? "traits.at" : "0");
+}
+
+static void emit_specialised(struct text *text, const struct kernel *kernel)
+{
+    emit_butterflies(text, kernel->precision, kernel->shape.radices, kernel->shape.radix_count);
+    open_entry(text, kernel);
     clf_emit_gpu_stages(text, kernel);
     clf_emit(text, "}");
+}
+
+static void emit_general(struct text *text, const struct kernel *kernel)
+{
+    static const int radices[] = {2, 3, 4, 5, 7, 8};
+    const int points = kernel->shape.exchange_points;
+    emit_butterflies(text, kernel->precision, radices, sizeof radices / sizeof *radices);
+    EMIT_FILE(text, general_driver);
+    open_entry(text, kernel);
+    clf_emit(text,
+             "local cplx points[%d];\nrun_pass(c, points, points + %d, twiddles, spectrum);\n}",
+             points, points / 2);
 }
 
 char *clf_generate(const struct kernel *kernel)
@@ -120,12 +147,11 @@ char *clf_generate(const struct kernel *kernel)
     if (!text.stream)
         return NULL;
     emit_types(&text, kernel);
-    emit_geometry(&text, kernel);
-    emit_arithmetic(&text);
-    emit_locate(&text, kernel);
-    clf_emit_maps(&text, kernel);
-    emit_butterflies(&text, kernel);
-    emit_entry(&text, kernel);
+    emit_traits(&text, kernel);
+    EMIT_FILE(&text, prelude);
+    EMIT_FILE(&text, views);
+    EMIT_FILE(&text, maps);
+    (kernel->general ? emit_general : emit_specialised)(&text, kernel);
     const bool failed = ferror(text.stream);
     if (fclose(text.stream) == 0 && !failed)
         return source;

@@ -11,7 +11,19 @@ enum argument {
     ARGUMENT_ARRAYS = 0, /* by side, then by part */
     ARGUMENT_TABLES = 4, /* by slot */
     ARGUMENT_GEOMETRY = ARGUMENT_TABLES + SLOT_COUNT,
+    ARGUMENT_TRAITS, /* of a general kernel only */
 };
+
+enum { TRAIT_COUNT = 22 };
+
+/* What a general kernel is told of the fields that a specialised one has in its source. */
+void clf_trait_values(const struct kernel *kernel, int32_t values[TRAIT_COUNT]);
+
+/* The loops that the kernel's geometry argument holds. */
+static inline int clf_loop_room(const struct kernel *kernel)
+{
+    return kernel->general ? MAX_KERNEL_LOOPS : kernel->loop_count;
+}
 
 /* Release with free. NULL if memory is short. */
 char *clf_generate(const struct kernel *kernel);

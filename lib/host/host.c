@@ -50,6 +50,20 @@ static void lay_out(struct host_plan *plan, const struct problem *problem, struc
     }
 }
 
+/* A plan that is remembered saves the guard's system calls too. */
+static struct plan *plan_on_device(struct device *device, const struct problem *problem,
+                                   struct effort effort, struct error *error)
+{
+    struct plan *plan = clf_plan_recall(device, problem, effort);
+    if (plan)
+        return plan;
+    struct guard guard;
+    clf_guard_enter(&guard);
+    plan = clf_plan_create(device, problem, effort, error);
+    clf_guard_leave(&guard);
+    return plan;
+}
+
 static bool build(struct host_plan *plan, const struct manager *manager,
                   const struct problem *problem, struct effort effort, struct error *error)
 {
@@ -58,21 +72,21 @@ static bool build(struct host_plan *plan, const struct manager *manager,
     plan->reservation.device = manager->device;
     if (!clf_pool_check_sizes(manager->device, plan->reservation.sizes, error))
         return false; /* before any time goes into kernels and tables */
-    plan->on_device = clf_plan_create(manager->device, &seen, effort, error);
+    plan->on_device = plan_on_device(manager->device, &seen, effort, error);
     if (!plan->on_device)
         return false;
     const size_t scratch_bytes = clf_plan_scratch_bytes(plan->on_device);
     plan->reservation.sizes = plan->way == STAGE
                                   ? clf_stage_sizes(&plan->staging, scratch_bytes)
                                   : (struct sizes){{[STORE_SCRATCH] = scratch_bytes}};
-    return clf_plan_warm_up(plan->on_device, manager->queue, error) &&
-           clf_pool_reserve(&plan->reservation, error);
+    return clf_pool_reserve(&plan->reservation, error);
 }
 
 static void log_plan(const struct host_plan *plan, const struct problem *problem, int threads)
 {
     if (!clf_logging())
         return;
+    clf_plan_log(plan->on_device);
     char description[512];
     clf_problem_describe(problem, description, sizeof description);
     const struct reservation *needs = &plan->reservation;
@@ -96,11 +110,7 @@ static bool prepare(struct host_plan *plan, const struct problem *problem, struc
         return clf_fail(error, "%s has no double precision (cl_khr_fp64)", manager->device->name);
     plan->way = choose_way(manager, &settings, problem);
 
-    struct guard guard;
-    clf_guard_enter(&guard);
-    const bool built = build(plan, manager, problem, effort, error);
-    clf_guard_leave(&guard);
-    if (!built)
+    if (!build(plan, manager, problem, effort, error))
         return false;
 
     const bool uses_crew = plan->way == STAGE && clf_stage_uses_crew(&plan->staging);

@@ -27,7 +27,7 @@ bool clf_host_plan_execute(struct host_plan *plan, void *const arrays[ARRAY_COUN
 /* NULL is allowed. */
 void clf_host_plan_destroy(struct host_plan *plan);
 
-/* Frees pooled memory that no live plan needs. */
+/* Frees pooled memory that no live plan needs, if there is much of it. */
 void clf_host_trim(void);
 
 #endif

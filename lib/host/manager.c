@@ -23,13 +23,7 @@ static bool open_device(cl_platform_id platform, cl_device_id id, struct error *
         return false;
     manager.device = clf_device_open(context, id, error);
     clReleaseContext(context);
-    if (!manager.device)
-        return false;
-    manager.queue = clCreateCommandQueue(manager.device->context, id, 0, &status);
-    if (clf_cl_check(status, "creating a queue", error))
-        return true;
-    clf_device_close(manager.device);
-    return false;
+    return manager.device != NULL;
 }
 
 static bool start(struct error *error)
@@ -42,7 +36,7 @@ static bool start(struct error *error)
         !open_device(inventory.platforms[chosen], inventory.ids[chosen], error))
         return false;
     manager.description = inventory.descriptions[chosen];
-    manager.can_wrap = clf_probe_wrapping(manager.device, manager.queue);
+    manager.can_wrap = clf_probe_wrapping(manager.device, manager.device->queue);
     for (int i = 0; i < inventory.count; i++)
         clf_log("device %d: %s (%s)%s", i, inventory.descriptions[i].name,
                 inventory.descriptions[i].platform, i == chosen ? ", chosen" : "");

@@ -8,7 +8,6 @@
 struct manager {
     struct device *device;
     struct description description;
-    cl_command_queue queue; /* for planning; executes take theirs from the pool */
     bool can_wrap;
 };
 

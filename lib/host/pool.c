@@ -3,11 +3,12 @@
 #include <inttypes.h>
 #include <pthread.h>
 
-enum { PRIMARY = 0, WORKSPACE_COUNT = 8, NONE = -1 };
+enum { PRIMARY = 0, WORKSPACE_COUNT = 8, NONE = -1, KEPT_SHARE = 16 };
 
 /* Held while the reservations or the primary's sizes are used. Taken before `lock`. */
 static pthread_mutex_t planning = PTHREAD_MUTEX_INITIALIZER;
 static LIST_HEAD(, reservation) reservations;
+static size_t kept_bytes; /* of the device's memory, through a trim */
 
 /* A workspace belongs to the thread that marked it busy, and to the holder of `lock` when idle. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -105,6 +106,7 @@ bool clf_pool_reserve(struct reservation *reservation, struct error *error)
     if (!clf_pool_check_sizes(reservation->device, reservation->sizes, error))
         return false;
     pthread_mutex_lock(&planning);
+    kept_bytes = (size_t)reservation->device->target.memory_bytes / KEPT_SHARE;
     const bool ok = covers(&workspaces[PRIMARY], reservation) || grow_primary(reservation, error);
     if (ok)
         LIST_INSERT_HEAD(&reservations, reservation, link);
@@ -122,9 +124,12 @@ void clf_pool_cancel(struct reservation *reservation)
 void clf_pool_trim(void)
 {
     pthread_mutex_lock(&planning);
-    struct workspace *primary = take_primary();
-    shrink(primary);
-    clf_pool_give_back(primary);
+    drop_idle_spares();
+    if (clf_sizes_on_device(workspaces[PRIMARY].sizes) > kept_bytes) {
+        struct workspace *primary = take_primary();
+        shrink(primary);
+        clf_pool_give_back(primary);
+    }
     pthread_mutex_unlock(&planning);
 }
 

@@ -1,31 +1,48 @@
 /* Chooses the cheapest route for the transforms along one axis. */
 #include "core/factor.h"
 #include "plan/builder.h"
+#include "plan/general.h"
 #include "plan/shape.h"
 
 #include <math.h>
+#include <string.h>
 
 /* Up to this length, a second pass never beats a first that fits. */
 enum { ALWAYS_ONE_PASS = 256 };
 
+/* A route whose cost is this many times the best is not worth timing. */
+static const double WORTH_A_TRY = 1.4;
+
+struct priced_route {
+    struct route route;
+    double cost;
+};
+
 struct search {
     const struct builder *builder;
     const struct job *job;
-    int64_t longest; /* digit */
-    struct route route, best;
-    double best_cost;
+    struct word wanted; /* empty if any route will do */
+    int64_t longest;    /* digit */
+    struct route route;
+    int fitted; /* routes so far */
+    struct priced_route ranked[MAX_ROUTES + 1];
 };
 
 static void try_route(struct search *search)
 {
+    if (*search->wanted.text &&
+        strcmp(clf_route_word(&search->route).text, search->wanted.text) != 0)
+        return;
     struct builder trial = *search->builder;
     trial.trial = true;
     trial.cost = 0;
     clf_add_route(&trial, search->job, &search->route);
-    if (trial.cost < search->best_cost) {
-        search->best_cost = trial.cost;
-        search->best = search->route;
-    }
+    if (isinf(trial.cost))
+        return;
+    int at = (int)min64(search->fitted++, MAX_ROUTES);
+    for (; at > 0 && search->ranked[at - 1].cost > trial.cost; at--)
+        search->ranked[at] = search->ranked[at - 1];
+    search->ranked[at] = (struct priced_route){search->route, trial.cost};
 }
 
 static void try_digits(struct search *search, int64_t left, int next);
@@ -67,18 +84,15 @@ static void try_digits(struct search *search, int64_t left, int next)
 /* Tries the fewest digits that fit, and one more: shorter columns allow wider tiles. */
 static void try_length(struct search *search, int64_t length)
 {
-    const struct search before = *search;
-    search->best_cost = INFINITY;
+    const int before = search->fitted;
     bool fitted = false;
     for (int count = 1; count <= MAX_FACTORS; count++) {
         search->route.count = count;
         try_digits(search, length, 0);
-        if (fitted || (!isinf(search->best_cost) && length <= ALWAYS_ONE_PASS))
+        if (fitted || (search->fitted > before && length <= ALWAYS_ONE_PASS))
             break;
-        fitted = !isinf(search->best_cost);
+        fitted = search->fitted > before;
     }
-    if (before.best_cost <= search->best_cost)
-        *search = before;
 }
 
 static void try_padded_lengths(struct search *search)
@@ -93,16 +107,38 @@ static void try_padded_lengths(struct search *search)
     }
 }
 
+static void try_routes(struct search *search)
+{
+    if (clf_is_smooth(search->job->axis.n, MAX_PRIME_RADIX))
+        try_length(search, search->job->axis.n);
+    else
+        try_padded_lengths(search);
+}
+
+static int chosen_rank(const struct search *search)
+{
+    const int rank = search->builder->preference.route_rank;
+    const bool exists = rank < min64(search->fitted, MAX_ROUTES);
+    return exists && search->ranked[rank].cost < WORTH_A_TRY * search->ranked[0].cost ? rank : 0;
+}
+
 void clf_add_axis(struct builder *builder, const struct job *job)
 {
-    struct search search = {.builder = builder, .job = job, .best_cost = INFINITY};
-    search.longest = clf_longest_line(builder->target, builder->problem->precision);
-    if (clf_is_smooth(job->axis.n, MAX_PRIME_RADIX))
-        try_length(&search, job->axis.n);
-    else
-        try_padded_lengths(&search);
-    if (isinf(search.best_cost))
+    struct search search = {.builder = builder, .job = job};
+    search.longest = (builder->preference.general ? clf_longest_general_line : clf_longest_line)(
+        builder->target, builder->problem->precision);
+    search.wanted = clf_recipe_take(&builder->preference.recipe);
+    try_routes(&search);
+    if (search.fitted == 0 && *search.wanted.text) {
+        search.wanted = (struct word){""};
+        builder->preference.recipe = NULL; /* what follows is for other passes */
+        try_routes(&search);
+    }
+    if (search.fitted == 0) {
         builder->cost = INFINITY;
-    else
-        clf_add_route(builder, job, &search.best);
+        return;
+    }
+    builder->route = search.ranked[chosen_rank(&search)].route;
+    clf_add_route(builder, job, &builder->route);
+    builder->job++;
 }

@@ -1,6 +1,7 @@
 #include "plan/builder.h"
 
 #include "core/factor.h"
+#include "plan/general.h"
 #include "plan/shape.h"
 
 #include <assert.h>
@@ -157,6 +158,19 @@ static void take_scale(struct builder *builder, struct pass *pass)
     builder->scale = 1;
 }
 
+/* Returns the cost. */
+static double specialise(struct builder *builder, struct pass *pass)
+{
+    const struct word wanted = clf_recipe_take(&builder->preference.recipe);
+    struct candidate best;
+    if (!clf_find_shape(pass, builder->target, &wanted, &best) &&
+        clf_rank_shapes(pass, builder->target, &best, 1) == 0)
+        return INFINITY;
+    if (!builder->trial)
+        clf_apply_shape(pass, &best.shape, builder->target);
+    return best.cost;
+}
+
 void clf_builder_add(struct builder *builder, struct pass *pass)
 {
     if (isinf(builder->cost))
@@ -168,14 +182,10 @@ void clf_builder_add(struct builder *builder, struct pass *pass)
     choose_access(pass, OUTPUT, builder->problem->aligned);
     pass->kernel.wide = needs_wide_indices(pass);
 
-    struct candidate best;
-    if (clf_rank_shapes(pass, builder->target, &best, 1) == 0) {
-        builder->cost = INFINITY;
-        return;
-    }
-    builder->cost += best.cost;
-    if (builder->trial)
-        return;
-    clf_apply_shape(pass, &best.shape, builder->target);
-    builder->out_of_memory |= !clf_schedule_append(&builder->schedule, pass);
+    pass->job = builder->job;
+    pass->route = builder->route;
+    builder->cost += builder->preference.general ? clf_make_general(pass, builder->target)
+                                                 : specialise(builder, pass);
+    if (!builder->trial)
+        builder->out_of_memory |= !clf_schedule_append(&builder->schedule, pass);
 }

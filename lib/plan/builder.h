@@ -2,13 +2,15 @@
 #ifndef CLFFTW_PLAN_BUILDER_H
 #define CLFFTW_PLAN_BUILDER_H
 
-#include "core/pass.h"
-#include "core/target.h"
+#include "plan/planner.h"
 
 struct builder {
     const struct problem *problem;
     const struct target *target;
+    struct preference preference; /* its recipe is what remains to be followed */
     struct schedule schedule;
+    int job; /* the one being added, and its route */
+    struct route route;
     int64_t scratch_floor; /* reals of scratch that are in use */
     double cost;           /* of the passes so far; infinite if one does not fit the target */
     double scale;          /* that the next pass applies */
@@ -40,13 +42,6 @@ struct job {
     bool backward;
     struct dim axis;
     struct tensor loops;
-};
-
-/* How a job's length is split into passes. */
-struct route {
-    bool bluestein; /* the digits multiply to a padded length */
-    int count;
-    int digits[MAX_FACTORS];
 };
 
 /* Gives one side of a tensor the strides of a packed array in scratch, above the floor, which

@@ -143,12 +143,14 @@ static void add_rank_zero(struct builder *builder, const struct move *move)
 }
 
 bool clf_schedule(const struct problem *problem, const struct target *target,
-                  struct schedule *schedule, struct error *error)
+                  struct preference preference, struct schedule *schedule, struct error *error)
 {
     if (problem->precision == DOUBLE && !target->has_double)
         return clf_fail(error, "the device has no double precision (cl_khr_fp64)");
-    struct builder builder = {
-        .problem = problem, .target = target, .scale = exp2(problem->gain / 2.0)};
+    struct builder builder = {.problem = problem,
+                              .target = target,
+                              .preference = preference,
+                              .scale = exp2(problem->gain / 2.0)};
     const struct move move = move_of(problem);
     if (problem->kind == REAL_TO_COMPLEX)
         add_real_to_complex(&builder, &move);

@@ -5,8 +5,17 @@
 #include "core/pass.h"
 #include "core/target.h"
 
+enum { MAX_ROUTES = 8 };
+
+/* All zero asks for specialised kernels, as the cost model ranks them first. */
+struct preference {
+    bool general;
+    int route_rank;     /* each job takes its route of this rank, if that is worth a try */
+    const char *recipe; /* or NULL */
+};
+
 /* For a problem that is not empty. Release the result with clf_schedule_free. */
 bool clf_schedule(const struct problem *problem, const struct target *target,
-                  struct schedule *schedule, struct error *error);
+                  struct preference preference, struct schedule *schedule, struct error *error);
 
 #endif

@@ -25,6 +25,7 @@ static const double PROMISING = 1.2;
 struct search {
     struct pass pass; /* its shape is the one being built */
     const struct target *target;
+    const struct word *wanted; /* NULL if any shape will do */
     struct candidate *ranked;
     int count, capacity;
     bool promising; /* whether the last radices had a shape worth varying */
@@ -76,6 +77,16 @@ static bool is_promising(const struct search *search, double cost)
            cost < PROMISING * search->ranked[search->count - 1].cost;
 }
 
+static void take_if_wanted(struct search *search)
+{
+    struct shape *shape = &search->pass.kernel.shape;
+    shape->derives_roots = strstr(search->wanted->text, "/derived") != NULL;
+    if (strcmp(clf_shape_word(shape).text, search->wanted->text) != 0)
+        return;
+    const double cost = clf_estimate(&search->pass, search->target);
+    rank(search, (struct candidate){*shape, cost});
+}
+
 static void try_group_size(struct search *search, int64_t items)
 {
     const struct target *target = search->target;
@@ -85,6 +96,10 @@ static void try_group_size(struct search *search, int64_t items)
     const struct demands demands = clf_demands(kernel);
     if (demands.points > max_points(kernel->precision) || demands.local_bytes > target->local_bytes)
         return;
+    if (search->wanted) {
+        take_if_wanted(search);
+        return;
+    }
     kernel->shape.derives_roots = false;
     struct candidate best = {.cost = clf_estimate(&search->pass, target)};
     best.shape = kernel->shape;
@@ -154,7 +169,7 @@ static void try_both_orders(struct search *search, const int *radices, int count
     int reversed[MAX_RADICES] = {0};
     for (int i = 0; i < count; i++)
         reversed[i] = radices[count - 1 - i];
-    search->promising = false;
+    search->promising = search->wanted != NULL;
     try_radices(search, radices, count);
     if (search->promising && reversed[0] != radices[0])
         try_radices(search, reversed, count);
@@ -184,19 +199,29 @@ static void try_factorings(struct search *search, int *radices, int count, int l
     }
 }
 
+static int run_search(struct search *search)
+{
+    const struct kernel *kernel = &search->pass.kernel;
+    int radices[MAX_RADICES] = {1, 1};
+    if (kernel->length == 1)
+        try_radices(search, radices, 1);
+    else if (kernel->copies)
+        try_radices(search, radices, 2);
+    else
+        try_factorings(search, radices, 0, kernel->length);
+    return search->count;
+}
+
 int clf_rank_shapes(const struct pass *pass, const struct target *target, struct candidate *ranked,
                     int capacity)
 {
-    struct search search = {*pass, target, ranked, 0, capacity, false};
-    const struct kernel *kernel = &pass->kernel;
-    int radices[MAX_RADICES] = {1, 1};
-    if (kernel->length == 1)
-        try_radices(&search, radices, 1);
-    else if (kernel->copies)
-        try_radices(&search, radices, 2);
-    else
-        try_factorings(&search, radices, 0, kernel->length);
-    return search.count;
+    return run_search(&(struct search){*pass, target, NULL, ranked, 0, capacity, false});
+}
+
+bool clf_find_shape(const struct pass *pass, const struct target *target, const struct word *wanted,
+                    struct candidate *found)
+{
+    return *wanted->text && run_search(&(struct search){*pass, target, wanted, found, 0, 1, false});
 }
 
 static struct table stage_roots(const struct shape *shape, bool reversed)

@@ -1,4 +1,3 @@
-#include "plan/planner.h"
 #include "suites.h"
 
 #include <stdlib.h>
@@ -40,17 +39,24 @@ struct problem batch_of(enum precision precision, enum kind kind, const int64_t 
     return problem;
 }
 
-struct schedule schedule_of(const struct problem *problem, const struct target *target)
+struct schedule schedule_with(const struct problem *problem, const struct target *target,
+                              struct preference preference)
 {
     struct schedule schedule;
     struct error error;
-    ck_assert_msg(clf_schedule(problem, target, &schedule, &error), "%s", error.text);
+    ck_assert_msg(clf_schedule(problem, target, preference, &schedule, &error), "%s", error.text);
     return schedule;
+}
+
+struct schedule schedule_of(const struct problem *problem, const struct target *target)
+{
+    return schedule_with(problem, target, (struct preference){0});
 }
 
 int main(void)
 {
-    TCase *(*const makers[])(void) = {problem_tests, table_tests, planner_tests, source_tests};
+    TCase *(*const makers[])(void) = {problem_tests, table_tests,  planner_tests,
+                                      recipe_tests,  source_tests, cache_tests};
     Suite *suite = suite_create("engine");
     for (int i = 0; i < COUNT(makers); i++) {
         TCase *tests = makers[i]();
@@ -58,6 +64,7 @@ int main(void)
         suite_add_tcase(suite, tests);
     }
     SRunner *runner = srunner_create(suite);
+    srunner_set_fork_status(runner, CK_FORK);
     srunner_run_all(runner, CK_ENV);
     const int failures = srunner_ntests_failed(runner);
     srunner_free(runner);

@@ -32,8 +32,11 @@ static void assert_fits(const struct kernel *kernel, const struct target *target
     ck_assert_int_le(shape->group_size, target->max_group_size);
     ck_assert_int_le((int64_t)shape->exchange_points * complex_bytes(kernel->precision),
                      target->local_bytes);
-    ck_assert_int_eq(clf_product(shape->radices, shape->radix_count),
-                     kernel->copies ? 1 : kernel->length);
+    if (kernel->general)
+        ck_assert_int_ge(shape->exchange_points, INT64_C(2) * (kernel->length | 1) * shape->tile);
+    else
+        ck_assert_int_eq(clf_product(shape->radices, shape->radix_count),
+                         kernel->copies ? 1 : kernel->length);
     if (shape->radix_count > 1)
         ck_assert_int_ge(shape->exchange_points, (int64_t)kernel->length * shape->tile);
 }
@@ -47,14 +50,15 @@ static int64_t random_length(int most_bits)
 
 START_TEST(any_problem_gets_kernels_that_fit)
 {
-    const struct target target = made_up(_i);
+    const struct target target = made_up(_i / 2);
     srand48(_i);
     for (int trial = 0; trial < 20; trial++) {
         const int64_t lengths[3] = {random_length(trial % 2 ? 8 : 22),
                                     trial % 2 ? random_length(12) : 0};
         const struct problem problem = batch_of((enum precision)(lrand48() % 2),
                                                 (enum kind)(trial % 5), lengths, random_length(10));
-        struct schedule schedule = schedule_of(&problem, &target);
+        struct schedule schedule =
+            schedule_with(&problem, &target, (struct preference){.general = _i % 2});
         ck_assert_int_ge(schedule.pass_count, 1);
         for (int i = 0; i < schedule.pass_count; i++)
             assert_fits(&schedule.passes[i].kernel, &target);
@@ -128,7 +132,7 @@ START_TEST(refuses_double_without_fp64)
     target.has_double = false;
     struct schedule schedule;
     struct error error;
-    ck_assert(!clf_schedule(&problem, &target, &schedule, &error));
+    ck_assert(!clf_schedule(&problem, &target, (struct preference){0}, &schedule, &error));
     ck_assert_ptr_nonnull(strstr(error.text, "double precision"));
 }
 END_TEST
@@ -136,7 +140,7 @@ END_TEST
 TCase *planner_tests(void)
 {
     TCase *tests = tcase_create("planner");
-    tcase_add_loop_test(tests, any_problem_gets_kernels_that_fit, 0, COUNT(targets));
+    tcase_add_loop_test(tests, any_problem_gets_kernels_that_fit, 0, 2 * COUNT(targets));
     tcase_add_loop_test(tests, takes_few_trips_through_memory, 0, COUNT(trips));
     tcase_add_loop_test(tests, real_transforms_move_half_the_data, REAL_TO_COMPLEX,
                         REAL_TO_REAL + 1);

@@ -36,10 +36,31 @@ START_TEST(single_precision_needs_no_fp64)
 }
 END_TEST
 
+START_TEST(one_general_kernel_serves_every_pass)
+{
+    char *first = NULL;
+    for (int64_t n = 2; n < 500000; n = 3 * n + 1) {
+        const struct problem problem =
+            batch_of(DOUBLE, (enum kind)(n % 7 % 5), (int64_t[3]){3, n}, n);
+        struct schedule schedule =
+            schedule_with(&problem, &large_gpu, (struct preference){.general = true});
+        first = first ? first : clf_generate(&schedule.passes[0].kernel);
+        for (int i = 0; i < schedule.pass_count; i++) {
+            char *source = clf_generate(&schedule.passes[i].kernel);
+            ck_assert(strcmp(source, first) == 0);
+            free(source);
+        }
+        clf_schedule_free(&schedule);
+    }
+    free(first);
+}
+END_TEST
+
 TCase *source_tests(void)
 {
     TCase *tests = tcase_create("source");
     tcase_add_test(tests, one_kernel_serves_both_directions_and_any_large_batch);
     tcase_add_loop_test(tests, single_precision_needs_no_fp64, 0, REAL_TO_REAL + 1);
+    tcase_add_test(tests, one_general_kernel_serves_every_pass);
     return tests;
 }

@@ -2,15 +2,16 @@
 #ifndef CLFFTW_TESTS_ENGINE_SUITES_H
 #define CLFFTW_TESTS_ENGINE_SUITES_H
 
-#include "core/pass.h"
-#include "core/target.h"
+#include "plan/planner.h"
 
 #include <check.h>
 
 #define COUNT(array) ((int)(sizeof(array) / sizeof *(array)))
 
+TCase *cache_tests(void);
 TCase *planner_tests(void);
 TCase *problem_tests(void);
+TCase *recipe_tests(void);
 TCase *source_tests(void);
 TCase *table_tests(void);
 
@@ -20,7 +21,9 @@ extern const struct target large_gpu;
 struct problem batch_of(enum precision precision, enum kind kind, const int64_t lengths[3],
                         int64_t batch);
 
-/* Fails the test if there is no schedule. */
+/* These fail the test if there is no schedule. */
 struct schedule schedule_of(const struct problem *problem, const struct target *target);
+struct schedule schedule_with(const struct problem *problem, const struct target *target,
+                              struct preference preference);
 
 #endif

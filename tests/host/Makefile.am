@@ -2,6 +2,7 @@ check_PROGRAMS = test_host
 TESTS = $(check_PROGRAMS)
 
 test_host_CFLAGS = $(AM_CFLAGS) $(CHECK_CFLAGS)
+test_host_LDFLAGS = -Wl,--wrap=clBuildProgram,--wrap=clCreateBuffer
 test_host_LDADD = ../../lib/host/libhost.la ../../lib/libengine.la $(CHECK_LIBS)
 test_host_SOURCES = \
 	choice.c \
@@ -10,6 +11,7 @@ test_host_SOURCES = \
 	main.c \
 	manager.c \
 	packing.c \
+	planning.c \
 	pool.c \
 	regions.c \
 	settings.c \

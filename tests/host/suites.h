@@ -14,6 +14,7 @@ TCase *crew_tests(void);
 TCase *execute_tests(void);
 TCase *manager_tests(void);
 TCase *packing_tests(void);
+TCase *planning_tests(void);
 TCase *pool_tests(void);
 TCase *regions_tests(void);
 TCase *settings_tests(void);

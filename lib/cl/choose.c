@@ -1,0 +1,97 @@
+/* From a problem and an effort to a plan, which the device then remembers. */
+#include "cl/cache.h"
+#include "cl/plan.h"
+#include "cl/tune.h"
+#include "plan/planner.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+
+struct key {
+    char text[64 + MAX_RECIPE_BYTES + MAX_SPELLING_BYTES];
+};
+
+static bool searches(struct effort effort)
+{
+    return !effort.recipe && effort.rigour > ESTIMATE && effort.seconds != 0;
+}
+
+static void write_key(struct key *key, const struct problem *problem, struct effort effort)
+{
+    char *end = key->text + sprintf(key->text, "%d %d ", problem->precision, problem->aligned);
+    if (effort.recipe)
+        end += sprintf(end, "recipe %.*s,", MAX_RECIPE_BYTES, effort.recipe);
+    else if (searches(effort))
+        end += sprintf(end, "search %d %lld", effort.rigour,
+                       llround(1e3 * fmax(-1, fmin(effort.seconds, 1e9))));
+    else
+        end += sprintf(end, effort.rigour == ESTIMATE ? "general" : "recipe ,");
+    clf_problem_spell(problem, end);
+}
+
+struct plan *clf_plan_recall(struct device *device, const struct problem *problem,
+                             struct effort effort)
+{
+    struct key key;
+    write_key(&key, problem, effort);
+    return clf_cache_find(device->plans, key.text);
+}
+
+static void remember(struct device *device, const struct problem *problem, struct effort effort,
+                     struct plan *plan)
+{
+    struct key key;
+    write_key(&key, problem, effort);
+    clf_cache_keep(device->plans, key.text, plan, clf_plan_table_bytes(plan));
+}
+
+static struct plan *first_plan(struct device *device, const struct problem *problem,
+                               struct effort effort, struct error *error)
+{
+    const struct preference preference = {.general = effort.rigour == ESTIMATE && !effort.recipe,
+                                          .recipe = effort.recipe};
+    struct schedule schedule;
+    if (!clf_schedule(problem, &device->target, preference, &schedule, error))
+        return NULL;
+    struct plan *plan = NULL;
+    if (schedule.scratch_bytes <= device->target.buffer_bytes)
+        plan = clf_plan_bind(device, &schedule, error);
+    else
+        clf_fail(error,
+                 "scratch of %" PRId64 " bytes exceeds the device's largest buffer of %" PRId64,
+                 schedule.scratch_bytes, device->target.buffer_bytes);
+    clf_schedule_free(&schedule);
+    return plan;
+}
+
+static struct plan *recall_or_make(struct device *device, const struct problem *problem,
+                                   struct effort effort, struct error *error)
+{
+    struct plan *plan = clf_plan_recall(device, problem, effort);
+    if (plan)
+        return plan;
+    if (searches(effort))
+        plan = clf_tune(device, problem, effort);
+    if (!plan)
+        plan = first_plan(device, problem, effort, error);
+    if (!plan)
+        return NULL;
+    remember(device, problem, effort, plan);
+    /* Wisdom will ask for it by its recipe. */
+    if (*clf_plan_recipe(plan))
+        remember(device, problem, (struct effort){.recipe = clf_plan_recipe(plan)}, plan);
+    return plan;
+}
+
+/* A thread that waits for another's search finds the result, if the problem is the same. */
+struct plan *clf_plan_create(struct device *device, const struct problem *problem,
+                             struct effort effort, struct error *error)
+{
+    if (!searches(effort))
+        return recall_or_make(device, problem, effort, error);
+    pthread_mutex_lock(&device->tuning);
+    struct plan *plan = recall_or_make(device, problem, effort, error);
+    pthread_mutex_unlock(&device->tuning);
+    return plan;
+}

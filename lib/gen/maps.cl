@@ -1,0 +1,138 @@
+/* Loads and stores, in three layers: storage or view, packing, and then position, bound and chirp.
+ * The names in capitals that start with IN_ and OUT_ are the fields of struct map. */
+
+/* The twins of enum storage and enum packing. */
+enum { INTERLEAVED, PLANAR, REAL };
+enum { PLAIN, FOLDED, HALF, HARTLEY };
+
+/* How far element k is from the start of its line, in units of the storage. */
+INLINE idx distance_of(const struct call *c, int side, bool contiguous, int storage, idx k)
+{
+    return contiguous ? k : k * (idx)(c->g->stride[side] >> (storage == INTERLEAVED));
+}
+
+INLINE cplx get(const struct call *c, struct line line, idx k)
+{
+    const idx at = distance_of(c, IN, IN_CONTIGUOUS, IN_STORAGE, k);
+    cplx v;
+    if (IN_VIEW != DIRECT)
+        v = read_view(c, line, k);
+    else if (IN_STORAGE == INTERLEAVED)
+        v = ((global const cplx *)(c->in + line.at[IN]))[at];
+    else if (IN_STORAGE == PLANAR)
+        v = (cplx)(c->in[line.at[IN] + at], c->in_imag[line.at[IN] + at]);
+    else
+        v = (cplx)(c->in[line.at[IN] + at], (real)0);
+    if (IN_STORAGE != REAL || IN_PACKING == FOLDED)
+        v.y *= (real)(int)c->g->sign[IN];
+    return v;
+}
+
+INLINE void put(const struct call *c, struct line line, idx k, cplx v)
+{
+    const idx at = distance_of(c, OUT, OUT_CONTIGUOUS, OUT_STORAGE, k);
+    v.y *= (real)(int)c->g->sign[OUT];
+    if (SCALED)
+        v *= c->g->scale[0];
+    if (OUT_VIEW != DIRECT) {
+        write_view(c, line, k, v);
+    } else if (OUT_STORAGE == INTERLEAVED) {
+        ((global cplx *)(c->out + line.at[OUT]))[at] = v;
+    } else {
+        c->out[line.at[OUT] + at] = v.x;
+        if (OUT_STORAGE == PLANAR)
+            c->out_imag[line.at[OUT] + at] = v.y;
+    }
+}
+
+/* From points k and n - k, the spectra of the even and of the odd reals, both times 2 and the
+ * second turned by its twiddle. Conjugated, the same step undoes itself. */
+struct halves {
+    cplx even, odd;
+};
+
+INLINE struct halves fold(const struct call *c, bool partial, idx k, cplx v, cplx partner)
+{
+    const cplx root = partial ? two_level_root(c, k) : c->roots[k];
+    const struct halves halves = {v + conjugate(partner),
+                                  mul(over_i(v - conjugate(partner)), root)};
+    return halves;
+}
+
+INLINE cplx unpack(const struct call *c, struct line line, idx k)
+{
+    const idx n = c->g->length[IN];
+    cplx v = get(c, line, IN_PACKING == HARTLEY ? min(k, n - k) : k);
+    if (IN_PACKING == HARTLEY)
+        return (cplx)(k == 0 ? v.x : k < n - k ? v.x - v.y : v.x + v.y, (real)0);
+    if (IN_PACKING == FOLDED) {
+        cplx partner = get(c, line, n - k);
+        if (k == 0)
+            v.y = partner.y = 0;
+        const struct halves halves = fold(c, IN_PARTIAL, k, v, partner);
+        return halves.even + halves.odd;
+    }
+    return v;
+}
+
+/* A bound clamps the index and drops the value. A branch would make each load wait its turn. */
+INLINE cplx load(const struct call *c, struct line line, idx k)
+{
+    if (IN_PARTIAL)
+        k = line.at[POSITION] + k * (idx)c->g->position_step;
+    const bool inside = !IN_BOUNDED || k < (idx)c->g->length[IN];
+    if (IN_BOUNDED)
+        k = min(k, (idx)c->g->length[IN] - 1);
+    cplx v = unpack(c, line, k);
+    if (IN_CHIRPED)
+        v = mul(v, c->chirp[k]);
+    return inside ? v : (cplx)(0);
+}
+
+/* A driver that folds its lines calls this in place of store, with both points unchirped. */
+INLINE void store_pair(const struct call *c, struct line line, idx k, cplx v, cplx partner)
+{
+    const struct halves halves = fold(c, OUT_PARTIAL, k, v, partner);
+    put(c, line, k, (halves.even + halves.odd) * (real)0.5f);
+    put(c, line, (idx)c->g->length[OUT] - k, conjugate(halves.even - halves.odd) * (real)0.5f);
+}
+
+/* Passes after the first compute only one of most mirror images, which may be the upper one. */
+INLINE bool is_spare_image(const struct call *c, idx k)
+{
+    return k > (idx)c->g->length[OUT] - k &&
+           (!OUT_PARTIAL || (uidx)k % (uidx)c->g->mirror_period == 0);
+}
+
+INLINE void pack(const struct call *c, struct line line, idx k, cplx v)
+{
+    const idx n = c->g->length[OUT];
+    if (OUT_PACKING == PLAIN) {
+        put(c, line, k, v);
+    } else if (OUT_PACKING == FOLDED) { /* as a pass of its own, whose line is one pair */
+        store_pair(c, line, k, v, get(c, line, k == 0 ? 0 : n - k));
+    } else if (is_spare_image(c, k)) {
+        return;
+    } else if (OUT_PACKING == HALF) {
+        put(c, line, min(k, n - k), (cplx)(v.x, k == 0 ? 0 : k < n - k ? v.y : -v.y));
+    } else {
+        put(c, line, k, (cplx)(k == 0 ? v.x : v.x - v.y));
+        if (k > 0)
+            put(c, line, n - k, (cplx)(v.x + v.y));
+    }
+}
+
+/* A convolution's second transform runs forward, so it leaves the conjugate. */
+INLINE cplx unchirp(const struct call *c, idx k, cplx v)
+{
+    return OUT_CHIRPED ? mul(conjugate(v), c->chirp[min(k, (idx)c->g->length[OUT] - 1)]) : v;
+}
+
+INLINE void store(const struct call *c, struct line line, idx k, cplx v)
+{
+    if (OUT_PARTIAL)
+        k = line.at[POSITION] + k * (idx)c->g->position_step;
+    v = unchirp(c, k, v);
+    if (!OUT_BOUNDED || k < (idx)c->g->length[OUT])
+        pack(c, line, k, v);
+}

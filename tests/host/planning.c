@@ -1,0 +1,121 @@
+/* What planning costs, counted in OpenCL calls. The linker sends those here first. */
+#include "host/host.h"
+#include "suites.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+
+static atomic_int programs, buffers;
+
+// NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+__typeof__(clBuildProgram) __real_clBuildProgram, __wrap_clBuildProgram;
+__typeof__(clCreateBuffer) __real_clCreateBuffer, __wrap_clCreateBuffer;
+
+cl_int __wrap_clBuildProgram(cl_program program, cl_uint count, const cl_device_id *devices,
+                             const char *options, void (*notify)(cl_program, void *), void *data)
+{
+    programs++;
+    return __real_clBuildProgram(program, count, devices, options, notify, data);
+}
+
+cl_mem __wrap_clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void *host,
+                             cl_int *status)
+{
+    buffers++;
+    return __real_clCreateBuffer(context, flags, size, host, status);
+}
+// NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+
+static const struct effort measure = {MEASURE, -1, NULL};
+
+static struct host_plan *plan_rows(enum kind kind, int64_t n, int64_t batch, struct effort effort)
+{
+    const struct problem problem =
+        with_rows((struct problem){.kind = kind}, (struct dim){n, {2, 2}},
+                  (struct dim){batch, {2 * n, 2 * n}});
+    struct error error;
+    setenv("CLFFTW_STAGING", "copy", 1);
+    struct host_plan *plan = clf_host_plan_create(&problem, effort, &error);
+    ck_assert_msg(plan, "%s", error.text);
+    return plan;
+}
+
+static void start_counting(void)
+{
+    clf_host_plan_destroy(plan_rows(FORWARD, 2, 1, GENERAL_KERNELS));
+    programs = buffers = 0;
+}
+
+START_TEST(an_estimate_compiles_nothing_for_a_new_length)
+{
+    start_counting();
+    for (int64_t n = 1; n < 100000; n += n / 2 + 1)
+        clf_host_plan_destroy(plan_rows((enum kind)(n % 4), n, 1 + n % 3, GENERAL_KERNELS));
+    ck_assert_int_eq(programs, 0);
+}
+END_TEST
+
+START_TEST(planning_again_after_a_cleanup_allocates_nothing)
+{
+    const struct effort effort = _i ? measure : GENERAL_KERNELS;
+    clf_host_plan_destroy(plan_rows(FORWARD, _i ? 12 : 10007, 50, effort));
+    clf_host_trim();
+    programs = buffers = 0;
+    clf_host_plan_destroy(plan_rows(FORWARD, _i ? 12 : 10007, 50, effort));
+    ck_assert(programs == 0 && buffers == 0);
+}
+END_TEST
+
+START_TEST(live_plans_share_tables_and_scratch)
+{
+    enum { PLANS = 100 };
+    struct host_plan *plans[PLANS] = {plan_rows(FORWARD, 331, PLANS, GENERAL_KERNELS)};
+    buffers = 0;
+    for (int i = 1; i < PLANS; i++)
+        plans[i] = plan_rows(i % 2 ? FORWARD : BACKWARD, 331, PLANS - i / 2, GENERAL_KERNELS);
+    ck_assert_int_le(buffers, 5);
+    for (int i = 0; i < PLANS; i++)
+        clf_host_plan_destroy(plans[i]);
+}
+END_TEST
+
+START_TEST(no_time_means_the_first_candidate_alone)
+{
+    start_counting();
+    struct host_plan *hurried =
+        plan_rows(FORWARD, 12, 50, (struct effort){EXHAUSTIVE, _i * 1e-9, NULL});
+    ck_assert_int_eq(programs, 1);
+    struct host_plan *first = plan_rows(FORWARD, 12, 50, FIRST_CANDIDATE);
+    ck_assert_str_eq(clf_host_plan_recipe(hurried), clf_host_plan_recipe(first));
+    clf_host_plan_destroy(hurried);
+    clf_host_plan_destroy(first);
+}
+END_TEST
+
+START_TEST(more_rigour_tries_more_and_its_recipe_needs_no_search)
+{
+    start_counting();
+    clf_host_plan_destroy(plan_rows(FORWARD, 12, 50, measure));
+    const int measured = programs;
+    struct host_plan *patient = plan_rows(FORWARD, 12, 50, (struct effort){PATIENT, -1, NULL});
+    ck_assert(measured > 1 && programs > measured);
+    programs = 0;
+    const struct effort wise = {PATIENT, -1, clf_host_plan_recipe(patient)};
+    struct host_plan *backward = plan_rows(BACKWARD, 12, 50, wise);
+    ck_assert_str_eq(clf_host_plan_recipe(backward), wise.recipe);
+    ck_assert_int_eq(programs, 0);
+    clf_host_plan_destroy(patient);
+    clf_host_plan_destroy(backward);
+}
+END_TEST
+
+TCase *planning_tests(void)
+{
+    TCase *tests = tcase_create("planning");
+    tcase_add_test(tests, an_estimate_compiles_nothing_for_a_new_length);
+    tcase_add_loop_test(tests, planning_again_after_a_cleanup_allocates_nothing, 0, 2);
+    tcase_add_test(tests, live_plans_share_tables_and_scratch);
+    tcase_add_loop_test(tests, no_time_means_the_first_candidate_alone, 0, 2);
+    tcase_add_test(tests, more_rigour_tries_more_and_its_recipe_needs_no_search);
+    return tests;
+}
