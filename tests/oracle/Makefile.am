@@ -32,6 +32,7 @@ oracle_SOURCES = \
 	test_r2r.c \
 	test_r2r_contract.c \
 	test_r2r_lengths.c \
+	test_sweeps.c \
 	test_targets.c \
 	test_threads.c \
 	test_tuned.c

@@ -13,6 +13,7 @@ Suite *forms_suite(void);
 Suite *contract_suite(void);
 Suite *threads_suite(void);
 Suite *r2r_suite(void);
+Suite *sweeps_suite(void);
 Suite *tuned_suite(void);
 Suite *targets_suite(void);
 Suite *huge_suite(void);
