@@ -17,6 +17,7 @@ libengine_la_SOURCES = \
 	core/factor.c core/factor.h \
 	core/kernel.c core/kernel.h \
 	core/pass.c core/pass.h \
+	core/path_setting.c core/path_setting.h \
 	core/problem.c core/problem.h core/problem_text.c \
 	core/roots.c core/roots.h \
 	core/table.c core/table.h \
@@ -37,9 +38,12 @@ libengine_la_SOURCES = \
 	plan/recipe.c plan/recipe.h \
 	plan/route.c \
 	plan/shape.c plan/shape.h \
+	cl/binaries.c cl/binaries.h \
 	cl/cache.c cl/cache.h \
+	cl/cache_folder.c cl/cache_folder.h \
 	cl/choose.c \
 	cl/device.c cl/device.h \
+	cl/disk_cache.c cl/disk_cache.h \
 	cl/launch.c cl/launch.h \
 	cl/local_probe.c cl/local_probe.h \
 	cl/plan.c cl/plan.h \

@@ -1,5 +1,6 @@
 #include "cl/program.h"
 
+#include "cl/binaries.h"
 #include "cl/cache.h"
 #include "cl/status.h"
 
@@ -38,8 +39,8 @@ static char *build_log(const struct device *device, cl_program program)
     return NULL;
 }
 
-static cl_program build(const struct device *device, const char *source, const char *options,
-                        struct error *error)
+static cl_program compile(const struct device *device, const char *source, const char *options,
+                          struct error *error)
 {
     cl_int status;
     cl_program program = clCreateProgramWithSource(device->context, 1, &source, NULL, &status);
@@ -54,6 +55,15 @@ static cl_program build(const struct device *device, const char *source, const c
         return program;
     clReleaseProgram(program);
     return NULL;
+}
+
+static cl_program build(const struct device *device, const char *source, const char *options,
+                        struct error *error)
+{
+    cl_program program = clf_binary_load(device, source, options);
+    if (!program && (program = compile(device, source, options, error)))
+        clf_binary_store(device, source, options, program);
+    return program;
 }
 
 /* Builds outside the lock, so that threads compile in parallel. */

@@ -1,0 +1,107 @@
+#include "cl/binaries.h"
+
+#include "cl/cache_folder.h"
+#include "cl/disk_cache.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { FACT_BYTES = 512 };
+
+/* Where one program belongs. */
+struct slot {
+    int folder;
+    char *key;
+};
+
+/* What a binary goes stale with, besides the device's name. */
+struct versions {
+    char platform[FACT_BYTES], device[FACT_BYTES], driver[FACT_BYTES];
+};
+
+static bool read_versions(cl_device_id id, struct versions *versions)
+{
+    cl_platform_id platform;
+    return clGetDeviceInfo(id, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform, NULL) ==
+               CL_SUCCESS &&
+           clGetPlatformInfo(platform, CL_PLATFORM_VERSION, FACT_BYTES, versions->platform, NULL) ==
+               CL_SUCCESS &&
+           clGetDeviceInfo(id, CL_DEVICE_VERSION, FACT_BYTES, versions->device, NULL) ==
+               CL_SUCCESS &&
+           clGetDeviceInfo(id, CL_DRIVER_VERSION, FACT_BYTES, versions->driver, NULL) == CL_SUCCESS;
+}
+
+/* PoCL has a cache of its own, and compiles each kernel once more to make a binary. */
+static bool gains_from_binaries(const struct versions *versions)
+{
+    return !strcasestr(versions->platform, "pocl");
+}
+
+static bool open_slot(struct slot *slot, const struct device *device, const char *source,
+                      const char *options)
+{
+    struct versions versions;
+    if (!read_versions(device->id, &versions))
+        return false;
+    slot->folder = clf_cache_folder_open(gains_from_binaries(&versions));
+    if (slot->folder < 0)
+        return false;
+    if (asprintf(&slot->key, "%s\n%s\n%s\n%s\n%s\n%s", device->name, versions.device,
+                 versions.driver, versions.platform, options, source) >= 0)
+        return true;
+    close(slot->folder);
+    return false;
+}
+
+static void close_slot(struct slot slot)
+{
+    close(slot.folder);
+    free(slot.key);
+}
+
+/* NVIDIA's binaries are PTX, so some of the options still have work to do. */
+static cl_program build_binary(const struct device *device, const unsigned char *binary,
+                               size_t size, const char *options)
+{
+    cl_program program =
+        clCreateProgramWithBinary(device->context, 1, &device->id, &size, &binary, NULL, NULL);
+    if (program && clBuildProgram(program, 1, &device->id, options, NULL, NULL) != CL_SUCCESS) {
+        clReleaseProgram(program);
+        program = NULL;
+    }
+    clf_log("kernel cache: %s %zu bytes", program ? "loaded" : "the driver refuses", size);
+    return program;
+}
+
+cl_program clf_binary_load(const struct device *device, const char *source, const char *options)
+{
+    struct slot slot;
+    if (!open_slot(&slot, device, source, options))
+        return NULL;
+    size_t size;
+    unsigned char *binary = clf_disk_cache_load(slot.folder, slot.key, &size);
+    close_slot(slot);
+    cl_program program = binary ? build_binary(device, binary, size, options) : NULL;
+    free(binary);
+    return program;
+}
+
+void clf_binary_store(const struct device *device, const char *source, const char *options,
+                      cl_program program)
+{
+    struct slot slot;
+    if (!open_slot(&slot, device, source, options))
+        return;
+    size_t size = 0;
+    clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL);
+    unsigned char *binary = size ? malloc(size) : NULL;
+    const bool stored = binary &&
+                        clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof binary, &binary,
+                                         NULL) == CL_SUCCESS &&
+                        clf_disk_cache_store(slot.folder, slot.key, binary, size);
+    clf_log("kernel cache: %s %zu bytes", stored ? "stored" : "cannot store", size);
+    free(binary);
+    close_slot(slot);
+}

@@ -1,0 +1,26 @@
+#include "core/path_setting.h"
+
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define BLANKS " \t\r\n"
+
+char *clf_path_setting(const char *name)
+{
+    const char *value = secure_getenv(name);
+    if (!value)
+        return NULL;
+    value += strspn(value, BLANKS);
+    int length = (int)strlen(value);
+    while (length > 0 && strchr(BLANKS, value[length - 1]))
+        length--;
+    const char *home = secure_getenv("HOME");
+    const bool is_at_home = home && strncmp(value, "~/", 2) == 0;
+    char *path;
+    if (length == 0 || asprintf(&path, "%s%.*s", is_at_home ? home : "", length - is_at_home,
+                                value + is_at_home) < 0)
+        return NULL;
+    return path;
+}
