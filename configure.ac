@@ -23,9 +23,11 @@ CLFFTW_BENCH_PEERS
 AC_SUBST([AM_CPPFLAGS],
   ['-D_GNU_SOURCE -DCL_TARGET_OPENCL_VERSION=120 -I$(top_srcdir)/include -I$(top_srcdir)/lib $(OPENCL_CFLAGS)'])
 AC_SUBST([AM_CFLAGS], ['-std=c11 -pthread -Wall -Wextra'])
+# Keeps every test away from the user's kernel cache and wisdom.
+AC_SUBST([LOG_COMPILER], ['env CLFFTW_CACHE_DIR=off CLFFTW_WISDOM='])
 
 AC_CONFIG_FILES([Makefile clfftw.pc lib/Makefile lib/host/Makefile compat/Makefile tools/Makefile
                  examples/Makefile tests/Makefile tests/engine/Makefile tests/host/Makefile
-                 tests/compat/Makefile tests/oracle/Makefile])
+                 tests/cache/Makefile tests/compat/Makefile tests/oracle/Makefile])
 AC_CONFIG_FILES([compat/fortran/Makefile tests/fortran/Makefile])
 AC_OUTPUT

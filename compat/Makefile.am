@@ -29,8 +29,11 @@ libapi_la_SOURCES = \
 	route_setting.c route_setting.h \
 	routing.c routing.h \
 	tally.c tally.h tally_table.h \
+	tuning.c tuning.h \
 	wisdom.c wisdom.h \
 	wisdom_block.c wisdom_block.h \
 	wisdom_entry.c wisdom_entry.h \
 	wisdom_io.c wisdom_io.h \
+	wisdom_setting.c wisdom_setting.h \
+	wisdom_text.c wisdom_text.h \
 	wrappers.h wrappers_transforms.h wrappers_double.c wrappers_float.c

@@ -47,6 +47,11 @@ struct device_plan *clf_device_plan_create(const struct problem *problem, struct
     return NULL;
 }
 
+const char *clf_device_plan_recipe(const struct device_plan *plan)
+{
+    return clf_host_plan_recipe(plan->variants[plan->problem.placement]);
+}
+
 bool clf_device_plan_execute(struct device_plan *plan, void *const arrays[ARRAY_COUNT],
                              struct error *error)
 {

@@ -10,6 +10,9 @@ struct device_plan;
 struct device_plan *clf_device_plan_create(const struct problem *problem, struct effort effort,
                                            struct error *error);
 
+/* What plans the same again. It lives as long as the plan. */
+const char *clf_device_plan_recipe(const struct device_plan *plan);
+
 /* Thread-safe. */
 bool clf_device_plan_execute(struct device_plan *plan, void *const arrays[ARRAY_COUNT],
                              struct error *error);

@@ -4,8 +4,8 @@
 #include "delegate.h"
 #include "host/host.h"
 #include "routing.h"
+#include "tuning.h"
 #include "wisdom.h"
-#include "wisdom_entry.h"
 
 #include <stdlib.h>
 
@@ -28,6 +28,7 @@ static bool fftw_has_wisdom(const struct api_plan *plan, unsigned flags)
     const enum precision precision = plan->call.precision;
     struct delegate_plan trial;
     struct error ignored;
+    clf_wisdom_brief_fftw(precision);
     if (!clf_delegate(precision, IF_LOADED, &ignored) ||
         !clf_delegate_plan_create(&trial, &plan->axes, &plan->call, flags, &ignored))
         return false;
@@ -37,6 +38,7 @@ static bool fftw_has_wisdom(const struct api_plan *plan, unsigned flags)
 
 static bool plan_on_fftw(struct api_plan *plan, unsigned flags, struct error *error)
 {
+    clf_wisdom_brief_fftw(plan->call.precision);
     /* FFTW must not measure without arrays, nor overwrite them where only our wisdom let
      * FFTW_WISDOM_ONLY through. */
     const bool can_proceed = flags & FFTW_WISDOM_ONLY
@@ -47,29 +49,18 @@ static bool plan_on_fftw(struct api_plan *plan, unsigned flags, struct error *er
     return clf_delegate_plan_create(&plan->on_fftw, &plan->axes, &plan->call, flags, error);
 }
 
-static bool plan_on_device(struct api_plan *plan, unsigned flags, struct error *error)
-{
-    const struct effort effort = {.rigour = clf_rigour(flags),
-                                  .seconds = clf_delegate_time_limit(plan->problem.precision)};
-    plan->on_device = clf_device_plan_create(&plan->problem, effort, error);
-    if (plan->on_device && clf_wisdom_record(&plan->problem, flags, error))
-        return true;
-    clf_device_plan_destroy(plan->on_device);
-    plan->on_device = NULL;
-    return false;
-}
-
 static bool plan_on(enum venue venue, struct api_plan *plan, unsigned flags, struct error *error)
 {
-    return venue == ON_FFTW ? plan_on_fftw(plan, flags, error) : plan_on_device(plan, flags, error);
+    if (venue == ON_FFTW)
+        return plan_on_fftw(plan, flags, error);
+    plan->on_device = clf_plan_with_wisdom(&plan->problem, flags, error);
+    return plan->on_device != NULL;
 }
 
 /* Sets `why` to the reason for the plan's venue, or to the cause of failure. */
-static bool find_venue(struct api_plan *plan, unsigned flags, struct error *why)
+static bool find_venue(struct api_plan *plan, unsigned flags, struct decision decision,
+                       struct error *why)
 {
-    struct decision decision;
-    if (!clf_route(&plan->problem, flags, &decision, why))
-        return false;
     if (plan_on(decision.venue, plan, flags, why)) {
         snprintf(why->text, sizeof why->text, "%s", decision.reason);
         return true;
@@ -94,14 +85,28 @@ static void announce(struct api_plan *plan, const char *reason, uint64_t start)
         clf_tally_plan(plan->tally, start);
 }
 
+/* Whether FFTW_WISDOM_ONLY makes the answer NULL, which is no failure. Only for ON_DEVICE is it
+ * asked whose wisdom ours is, since that starts OpenCL. */
+static bool lacks_wisdom(const struct api_plan *plan, unsigned flags, enum venue venue)
+{
+    if (!(flags & FFTW_WISDOM_ONLY))
+        return false;
+    const char *device = venue == ON_DEVICE ? clf_tuning_device(&plan->problem) : NULL;
+    return !clf_wisdom_covers(&plan->problem, device, clf_rigour(flags)) &&
+           !fftw_has_wisdom(plan, flags);
+}
+
 static bool prepare(struct api_plan *plan, unsigned flags)
 {
     const uint64_t start = clf_tally_clock();
-    if ((flags & FFTW_WISDOM_ONLY) && !clf_wisdom_covers(&plan->problem, flags) &&
-        !fftw_has_wisdom(plan, flags))
-        return false; /* the answer to a question, not a failure */
+    if (lacks_wisdom(plan, flags, ON_FFTW)) /* before routing, which may start OpenCL */
+        return false;
+    struct decision decision;
     struct error why;
-    if (!find_venue(plan, flags, &why)) {
+    const bool routed = clf_route(&plan->problem, flags, &decision, &why);
+    if (routed && lacks_wisdom(plan, flags, decision.venue))
+        return false;
+    if (!routed || !find_venue(plan, flags, decision, &why)) {
         clf_complain("plan", &plan->problem, why.text);
         return false;
     }

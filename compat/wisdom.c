@@ -2,108 +2,94 @@
 
 #include "delegate.h"
 #include "wisdom_entry.h"
+#include "wisdom_setting.h"
 
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
-
-/* The shape of the block of FFTW 3.3. */
-enum { FFTW_HEADER_WORDS = 6, FFTW_ENTRY_WORDS = 9 };
-
-struct wisdom {
-    struct block ours;
-    struct block fftw; /* with no header if there is none */
-};
-
-#define OUR_NAME "clfftw_wisdom "
-static const char *const our_headers[] = {
-    [SINGLE] = OUR_NAME "1 float", [DOUBLE] = OUR_NAME "1 double"};
 
 /* Never held while FFTW is called. FFTW's block is kept here only where there is no FFTW. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct wisdom known[DOUBLE + 1];
 
-bool clf_wisdom_record(const struct problem *problem, unsigned flags, struct error *error)
+static atomic_bool fftw_is_briefed[DOUBLE + 1];
+
+bool clf_wisdom_record(const struct problem *problem, const char *device, struct effort effort,
+                       struct error *error)
 {
     char entry[MAX_ENTRY_BYTES];
-    clf_planned_entry(problem, clf_rigour(flags), entry);
+    if (device)
+        clf_tuned_entry(problem, device, effort, entry);
+    else
+        clf_planned_entry(problem, effort.rigour, entry);
     pthread_mutex_lock(&lock);
-    const bool added = clf_block_add(&known[problem->precision].ours, entry, error);
+    const bool added = clf_entries_add(&known[problem->precision].ours, entry, error);
     pthread_mutex_unlock(&lock);
     return added;
 }
 
-bool clf_wisdom_covers(const struct problem *problem, unsigned flags)
+static bool block_covers(const struct block *block, const struct problem *problem,
+                         const char *device, enum rigour rigour)
 {
-    char entry[MAX_ENTRY_BYTES];
-    bool found = false;
-    pthread_mutex_lock(&lock);
-    for (enum rigour rigour = clf_rigour(flags); rigour <= EXHAUSTIVE && !found; rigour++) {
-        clf_planned_entry(problem, rigour, entry);
-        found = clf_block_has(&known[problem->precision].ours, entry);
+    char text[MAX_ENTRY_BYTES];
+    for (; block->entries && rigour <= EXHAUSTIVE; rigour++) {
+        clf_planned_entry(problem, rigour, text);
+        if (clf_block_has(block, text))
+            return true;
+        clf_tuned_key(problem, device, rigour, text);
+        if (clf_block_find(block, text, strlen(text)))
+            return true;
     }
-    pthread_mutex_unlock(&lock);
-    return found;
+    return false;
 }
 
-static void clear(struct wisdom *wisdom)
+bool clf_wisdom_covers(const struct problem *problem, const char *device, enum rigour rigour)
 {
-    clf_block_clear(&wisdom->ours);
-    clf_block_clear(&wisdom->fftw);
+    pthread_mutex_lock(&lock);
+    const bool found = block_covers(&known[problem->precision].ours, problem, device, rigour);
+    pthread_mutex_unlock(&lock);
+    return found ||
+           block_covers(&clf_standing_wisdom(problem->precision)->ours, problem, device, rigour);
+}
+
+static const char *find_tuned(const struct block *block, const char *key, double seconds)
+{
+    const char *entry = clf_block_find(block, key, strlen(key));
+    return entry && clf_tuned_recipe(entry, seconds) ? entry : NULL;
+}
+
+bool clf_wisdom_recall(const struct problem *problem, const char *device, struct effort effort,
+                       char recipe[MAX_RECIPE_BYTES])
+{
+    const struct block *standing = &clf_standing_wisdom(problem->precision)->ours;
+    struct block *ours = &known[problem->precision].ours;
+    const char *entry = NULL;
+    pthread_mutex_lock(&lock);
+    for (enum rigour rigour = EXHAUSTIVE; !entry && rigour > ESTIMATE && rigour >= effort.rigour;
+         rigour--) {
+        char key[MAX_ENTRY_BYTES];
+        struct error ignored;
+        clf_tuned_key(problem, device, rigour, key);
+        entry = find_tuned(ours, key, effort.seconds);
+        if (!entry && (entry = find_tuned(standing, key, effort.seconds)))
+            clf_entries_add(ours, entry, &ignored); /* an export covers every plan that was made */
+    }
+    if (entry)
+        snprintf(recipe, MAX_RECIPE_BYTES, "%s", clf_tuned_recipe(entry, effort.seconds));
+    pthread_mutex_unlock(&lock);
+    return entry != NULL;
 }
 
 void clf_wisdom_forget(enum precision precision)
 {
     pthread_mutex_lock(&lock);
-    clear(&known[precision]);
+    clf_wisdom_clear(&known[precision]);
     pthread_mutex_unlock(&lock);
+    fftw_is_briefed[precision] = false;
 }
 
 /* Importing. */
-
-/* Whether the first letter that is not in `blanks` opens a block. */
-static bool opens_block(struct reader reader, const char *blanks)
-{
-    int letter;
-    do
-        letter = reader.get(reader.data);
-    while (letter > 0 && strchr(blanks, letter));
-    return letter == '(';
-}
-
-static bool check_ours(const struct block *block, enum precision precision, struct error *error)
-{
-    return strcmp(block->header, our_headers[precision]) == 0 ||
-           clf_fail(error, "it has the header \"%s\", not \"%s\"", block->header,
-                    our_headers[precision]);
-}
-
-static bool check_fftw(const struct block *block, enum precision precision, struct error *error)
-{
-    char name[16];
-    snprintf(name, sizeof name, " %s_wisdom ", clf_fftw_prefix(precision));
-    return strstr(block->header, name) ||
-           clf_fail(error, "it has the header \"%s\", which lacks \"%s\"", block->header, name);
-}
-
-/* Our block opens on the line where FFTW's closes. So reading stops at the newline that ends
- * FFTW's own exports, and a callback is never asked for text that comes after the wisdom. */
-static bool parse(enum precision precision, struct reader reader, struct wisdom *wisdom,
-                  struct error *error)
-{
-    if (!opens_block(reader, " \t\r\n\xef\xbb\xbf")) /* with the bytes of a byte-order mark */
-        return clf_fail(error, "it does not start with \"(\"");
-    if (!clf_block_read(&wisdom->ours, reader, error))
-        return false;
-    if (strncmp(wisdom->ours.header, OUR_NAME, strlen(OUR_NAME)) == 0)
-        return check_ours(&wisdom->ours, precision, error);
-
-    *wisdom = (struct wisdom){.fftw = wisdom->ours};
-    if (!check_fftw(&wisdom->fftw, precision, error))
-        return false;
-    return !opens_block(reader, " \t") || (clf_block_read(&wisdom->ours, reader, error) &&
-                                           check_ours(&wisdom->ours, precision, error));
-}
 
 static bool give_to_fftw(const struct fftw_core *fftw, enum precision precision,
                          const struct block *block, struct error *error)
@@ -125,27 +111,31 @@ static bool give_to_fftw(const struct fftw_core *fftw, enum precision precision,
                                     "or a program that started threads differently");
 }
 
-/* Stands in for FFTW, which also takes only wisdom with its own header. */
-static bool keep_for_fftw(struct block *kept, const struct block *block, struct error *error)
+void clf_wisdom_brief_fftw(enum precision precision)
 {
-    if (!clf_block_has_shape(block, FFTW_HEADER_WORDS, FFTW_ENTRY_WORDS))
-        return clf_fail(error, "FFTW's block is damaged");
-    if (*kept->header && strcmp(kept->header, block->header) != 0)
-        return clf_fail(error, "FFTW's block has another header than the one imported before");
-    memcpy(kept->header, block->header, sizeof kept->header);
-    return clf_block_add_all(kept, block, error);
+    static atomic_flag warned = ATOMIC_FLAG_INIT;
+    const struct block *block = &clf_standing_wisdom(precision)->fftw;
+    if (!block->entries || fftw_is_briefed[precision])
+        return;
+    struct error error;
+    const struct fftw_core *fftw = clf_delegate(precision, LOAD, &error);
+    if (fftw && !give_to_fftw(fftw, precision, block, &error) && !atomic_flag_test_and_set(&warned))
+        fprintf(stderr, "clfftw: CLFFTW_WISDOM serves only the device: %s\n", error.text);
+    fftw_is_briefed[precision] = true;
 }
 
-static bool adopt(enum precision precision, const struct wisdom *wisdom, struct error *error)
+bool clf_wisdom_adopt(enum precision precision, const struct wisdom *wisdom, struct error *error)
 {
-    const bool has_fftw_block = *wisdom->fftw.header != '\0';
-    const struct fftw_core *fftw = has_fftw_block ? clf_delegate(precision, LOAD, error) : NULL;
+    struct wisdom ours_alone = {.ours = wisdom->ours};
+    /* FFTW would refuse even an empty block from another build, and ours would go with it. */
+    if (!*wisdom->fftw.header || (!wisdom->fftw.entries && wisdom->ours.entries))
+        wisdom = &ours_alone;
+    const struct fftw_core *fftw =
+        wisdom != &ours_alone ? clf_delegate(precision, LOAD, error) : NULL;
     if (fftw && !give_to_fftw(fftw, precision, &wisdom->fftw, error))
         return false;
     pthread_mutex_lock(&lock);
-    const bool adopted =
-        (fftw || !has_fftw_block || keep_for_fftw(&known[precision].fftw, &wisdom->fftw, error)) &&
-        clf_block_add_all(&known[precision].ours, &wisdom->ours, error);
+    const bool adopted = clf_wisdom_merge(&known[precision], fftw ? &ours_alone : wisdom, error);
     pthread_mutex_unlock(&lock);
     return adopted;
 }
@@ -153,9 +143,12 @@ static bool adopt(enum precision precision, const struct wisdom *wisdom, struct 
 bool clf_wisdom_import(enum precision precision, struct reader reader, struct error *error)
 {
     struct wisdom wisdom = {0};
+    enum precision found;
     const bool imported =
-        parse(precision, reader, &wisdom, error) && adopt(precision, &wisdom, error);
-    clear(&wisdom);
+        clf_wisdom_read(reader, &wisdom, &found, error) &&
+        (found == precision || clf_fail(error, "it is for the other precision")) &&
+        clf_wisdom_adopt(precision, &wisdom, error);
+    clf_wisdom_clear(&wisdom);
     return imported;
 }
 
@@ -190,7 +183,7 @@ static void write_wisdom(enum precision precision, FILE *stream)
         has_fftw_block = true;
     }
     if (wisdom->ours.entries || !has_fftw_block) {
-        snprintf(wisdom->ours.header, sizeof wisdom->ours.header, "%s", our_headers[precision]);
+        snprintf(wisdom->ours.header, sizeof wisdom->ours.header, "%s", clf_our_header(precision));
         fputs(has_fftw_block ? " " : "", stream);
         clf_block_write(&wisdom->ours, stream);
     }

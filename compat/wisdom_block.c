@@ -14,6 +14,23 @@ bool clf_block_has(const struct block *block, const char *entry)
     return tfind(entry, &block->entries, compare) != NULL;
 }
 
+struct prefix {
+    const char *text;
+    size_t length;
+};
+
+static int compare_prefix(const void *wanted, const void *entry)
+{
+    const struct prefix *prefix = wanted;
+    return strncmp(prefix->text, entry, prefix->length);
+}
+
+const char *clf_block_find(const struct block *block, const char *text, size_t length)
+{
+    char *const *node = tfind(&(struct prefix){text, length}, &block->entries, compare_prefix);
+    return node ? *node : NULL;
+}
+
 bool clf_block_add(struct block *block, const char *entry, struct error *error)
 {
     if (clf_block_has(block, entry))
@@ -23,6 +40,12 @@ bool clf_block_add(struct block *block, const char *entry, struct error *error)
         return true;
     free(copy);
     return clf_fail(error, "out of memory");
+}
+
+void clf_block_remove(struct block *block, const char *entry)
+{
+    tdelete(entry, &block->entries, compare);
+    free((char *)entry);
 }
 
 void clf_block_clear(struct block *block)
@@ -44,23 +67,11 @@ static void take_step(const void *node, VISIT stage, void *data)
         walk->going = walk->visit(*(const char *const *)node, walk->data);
 }
 
-/* Visits the entries in order until one gives false. */
-static bool for_each(const struct block *block, bool (*visit)(const char *, void *), void *data)
+bool clf_block_for_each(const struct block *block, bool (*visit)(const char *, void *), void *data)
 {
     struct walk walk = {visit, data, true};
     twalk_r(block->entries, take_step, &walk);
     return walk.going;
-}
-
-static bool add_entry(const char *entry, void *block)
-{
-    struct error ignored;
-    return clf_block_add(block, entry, &ignored);
-}
-
-bool clf_block_add_all(struct block *block, const struct block *other, struct error *error)
-{
-    return for_each(other, add_entry, block) || clf_fail(error, "out of memory");
 }
 
 static bool has_words(const char *text, void *wanted)
@@ -73,7 +84,8 @@ static bool has_words(const char *text, void *wanted)
 
 bool clf_block_has_shape(const struct block *block, int header_words, int entry_words)
 {
-    return has_words(block->header, &header_words) && for_each(block, has_words, &entry_words);
+    return has_words(block->header, &header_words) &&
+           clf_block_for_each(block, has_words, &entry_words);
 }
 
 static bool write_entry(const char *entry, void *file)
@@ -84,7 +96,7 @@ static bool write_entry(const char *entry, void *file)
 void clf_block_write(const struct block *block, FILE *file)
 {
     fprintf(file, "(%s\n", block->header);
-    for_each(block, write_entry, file);
+    clf_block_for_each(block, write_entry, file);
     fputc(')', file);
 }
 
@@ -97,6 +109,16 @@ static int get_from_string(void *data)
 struct reader clf_string_reader(const char **next)
 {
     return (struct reader){get_from_string, next};
+}
+
+static int get_from_file(void *file)
+{
+    return getc(file);
+}
+
+struct reader clf_file_reader(FILE *file)
+{
+    return (struct reader){get_from_file, file};
 }
 
 /* Reads words up to a parenthesis, which it gives in `end`. */

@@ -24,17 +24,27 @@ struct reader {
 /* Reads a string by advancing `next`. */
 struct reader clf_string_reader(const char **next);
 
+struct reader clf_file_reader(FILE *file);
+
 /* Reads what follows a block's "(", up to its ")" and no further. Clear the block either way. */
 bool clf_block_read(struct block *block, struct reader reader, struct error *error);
 
 /* Writes from "(" to ")", with the entries sorted. */
 void clf_block_write(const struct block *block, FILE *file);
 
-/* These two fail only if memory runs out. */
+/* Fails only if memory runs out. */
 bool clf_block_add(struct block *block, const char *entry, struct error *error);
-bool clf_block_add_all(struct block *block, const struct block *other, struct error *error);
 
 bool clf_block_has(const struct block *block, const char *entry);
+
+/* An entry that starts with the first `length` letters of the text, or NULL. */
+const char *clf_block_find(const struct block *block, const char *text, size_t length);
+
+/* Takes what clf_block_find gave. */
+void clf_block_remove(struct block *block, const char *entry);
+
+/* Visits the entries in order until one gives false. */
+bool clf_block_for_each(const struct block *block, bool (*visit)(const char *, void *), void *data);
 
 /* Whether the header and every entry have these numbers of words. */
 bool clf_block_has_shape(const struct block *block, int header_words, int entry_words);

@@ -13,14 +13,10 @@ bool clf_import_from_callback(enum precision precision, fftw_read_char_func get,
     return false;
 }
 
-static int get_from_file(void *file)
-{
-    return getc(file);
-}
-
 bool clf_import_from_file(enum precision precision, FILE *file)
 {
-    return file && clf_import_from_callback(precision, get_from_file, file);
+    const struct reader reader = clf_file_reader(file);
+    return file && clf_import_from_callback(precision, reader.get, reader.data);
 }
 
 bool clf_import_from_path(enum precision precision, const char *path)

@@ -1,4 +1,4 @@
-bin_PROGRAMS = clfftw-bench clfftw-run
+bin_PROGRAMS = clfftw-bench clfftw-run clfftw-wisdom
 
 # Linked with the library so that the dynamic linker can say where that is, installed or not.
 clfftw_run_CPPFLAGS = $(AM_CPPFLAGS) -I$(top_srcdir)/compat
@@ -7,6 +7,15 @@ clfftw_run_SOURCES = \
 	run/main.c \
 	run/program.c run/program.h \
 	run/report.c run/report.h
+
+clfftw_wisdom_CPPFLAGS = $(AM_CPPFLAGS) -I$(top_srcdir)/compat
+clfftw_wisdom_LDADD = ../compat/libapi.la
+clfftw_wisdom_SOURCES = \
+	wisdom/files.c wisdom/files.h \
+	wisdom/main.c \
+	wisdom/options.c wisdom/options.h \
+	wisdom/syntax.c wisdom/syntax.h \
+	wisdom/tune.c wisdom/tune.h
 
 # The library is linked in statically, so that the program can be copied to another machine.
 clfftw_bench_LDADD = libprobe.la ../compat/libapi.la $(DL_LIBS)

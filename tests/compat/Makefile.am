@@ -1,14 +1,15 @@
-TESTS = test_compat exports preload run-tool
-dist_check_SCRIPTS = exports preload run-tool
+TESTS = test_compat exports preload run-tool wisdom-tool
+dist_check_SCRIPTS = exports preload run-tool wisdom-tool
 EXTRA_DIST = common.sh
 AM_TESTS_ENVIRONMENT = export CC='$(CC)' PKG_CONFIG='$(PKG_CONFIG)' \
 	srcdir='$(abs_srcdir)' top_builddir='$(abs_top_builddir)';
 
-check_PROGRAMS = test_compat with_threads with_openmp with_plugin
+check_PROGRAMS = test_compat with_threads with_openmp with_plugin wise
 check_LTLIBRARIES = plugin.la
 
 # machine.c stands between the library and these functions, to imitate other machines.
-test_compat_LDFLAGS = -Wl,--wrap=dlopen,--wrap=clf_host_description,--wrap=clf_host_plan_create
+test_compat_LDFLAGS = -Wl,--wrap=dlopen,--wrap=clf_host_description,--wrap=clf_host_plan_create \
+	-Wl,--wrap=clf_host_plan_recipe
 test_compat_CFLAGS = $(AM_CFLAGS) $(CHECK_CFLAGS) -I$(top_srcdir)/compat
 test_compat_LDADD = ../../compat/libapi.la $(CHECK_LIBS)
 test_compat_SOURCES = \
@@ -18,6 +19,7 @@ test_compat_SOURCES = \
 	test_plans.c \
 	test_routing.c \
 	test_threads.c \
+	test_tuning.c \
 	test_wisdom.c
 
 # A program that knows only the real FFTW, in the three ways that programs come by it.
@@ -33,3 +35,6 @@ plugin_la_SOURCES = $(guest_sources)
 plugin_la_CFLAGS = $(AM_CFLAGS)
 plugin_la_LDFLAGS = -module -avoid-version -rpath $(abs_builddir)
 plugin_la_LIBADD = $(with_threads_LDADD)
+
+wise_SOURCES = guest/wise.c
+wise_LDADD = $(ORACLE_LIBS)

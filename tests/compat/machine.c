@@ -5,6 +5,7 @@
 #include "host/manager.h"
 
 #include <dlfcn.h>
+#include <stdio.h>
 #include <string.h>
 
 struct machine machine;
@@ -14,6 +15,7 @@ void *__real_dlopen(const char *name, int flags);
 const struct description *__real_clf_host_description(struct error *error);
 struct host_plan *__real_clf_host_plan_create(const struct problem *problem, struct effort effort,
                                               struct error *error);
+const char *__real_clf_host_plan_recipe(const struct host_plan *plan);
 
 void *__wrap_dlopen(const char *name, int flags)
 {
@@ -42,9 +44,21 @@ const struct description *__wrap_clf_host_description(struct error *error)
 struct host_plan *__wrap_clf_host_plan_create(const struct problem *problem, struct effort effort,
                                               struct error *error)
 {
+    static char recipe[2 * MAX_RECIPE_BYTES];
+    if (machine.recipe_found) {
+        snprintf(recipe, sizeof recipe, "%s", effort.recipe ? effort.recipe : "");
+        machine.effort = effort;
+        machine.effort.recipe = effort.recipe ? recipe : NULL;
+    }
     if (!has_device(error) || (machine.device_is_full && !clf_fail(error, "the device is full")))
         return NULL;
-    return __real_clf_host_plan_create(problem, effort, error);
+    const bool skips_search = machine.recipe_found && !effort.recipe;
+    return __real_clf_host_plan_create(problem, skips_search ? GENERAL_KERNELS : effort, error);
+}
+
+const char *__wrap_clf_host_plan_recipe(const struct host_plan *plan)
+{
+    return machine.recipe_found ? machine.recipe_found : __real_clf_host_plan_recipe(plan);
 }
 /* NOLINTEND(bugprone-reserved-identifier) */
 

@@ -2,13 +2,17 @@
 #ifndef CLFFTW_TESTS_COMPAT_MACHINE_H
 #define CLFFTW_TESTS_COMPAT_MACHINE_H
 
+#include "core/effort.h"
+
 #include <stdbool.h>
 
 extern struct machine {
     const char *hidden_libraries; /* dlopen fails on names that contain this */
     enum { REAL_DEVICE, FAST_GPU, ONE_CORE, NO_DEVICE } device;
-    bool device_is_full; /* it can plan nothing */
+    bool device_is_full;      /* it can plan nothing */
+    const char *recipe_found; /* if not NULL, what every search chooses */
     bool opencl_was_used;
+    struct effort effort; /* with that set, what the engine was last asked for */
 } machine;
 
 bool fftw_is_loaded(void);

@@ -29,6 +29,13 @@ void assert_contains(const char *text, const char *part)
     ck_assert_msg(strstr(text, part), "\"%.2000s\" lacks \"%s\"", text, part);
 }
 
+void assert_exports(const char *expected)
+{
+    char *text = fftw_export_wisdom_to_string();
+    ck_assert_str_eq(text, expected);
+    free(text);
+}
+
 fftw_plan plan_length(int n, unsigned flags)
 {
     _Alignas(64) static fftw_complex array[LARGE];
@@ -72,8 +79,8 @@ static void start_afresh(void)
 
 int main(void)
 {
-    TCase *(*const makers[])(void) = {model_tests, routing_tests, plan_tests, thread_tests,
-                                      wisdom_tests};
+    TCase *(*const makers[])(void) = {model_tests,  routing_tests, plan_tests,
+                                      thread_tests, tuning_tests,  wisdom_tests};
     Suite *suite = suite_create("compat");
     for (int i = 0; i < COUNT(makers); i++) {
         TCase *tests = makers[i]();

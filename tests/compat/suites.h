@@ -19,6 +19,7 @@ TCase *model_tests(void);
 TCase *plan_tests(void);
 TCase *routing_tests(void);
 TCase *thread_tests(void);
+TCase *tuning_tests(void);
 TCase *wisdom_tests(void);
 
 void set_route(const char *route);
@@ -26,6 +27,9 @@ void set_route(const char *route);
 const char *stderr_text(void);
 
 void assert_contains(const char *text, const char *part);
+
+/* Of the wisdom for double. */
+void assert_exports(const char *expected);
 
 /* A forward transform in place, on an array that the tests share. */
 fftw_plan plan_length(int n, unsigned flags);

@@ -1,5 +1,5 @@
 TESTS = oracle
-LOG_COMPILER = $(srcdir)/run
+LOG_COMPILER = @LOG_COMPILER@ $(srcdir)/run
 EXTRA_DIST = run
 
 # Holds the library and Check, so that it can be copied to a machine with only FFTW and OpenCL.
