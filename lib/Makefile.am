@@ -50,4 +50,5 @@ libengine_la_SOURCES = \
 	cl/program.c cl/program.h \
 	cl/status.c cl/status.h \
 	cl/stopwatch.c cl/stopwatch.h \
+	cl/trials.c cl/trials.h \
 	cl/tune.c cl/tune.h

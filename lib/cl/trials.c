@@ -1,0 +1,97 @@
+#include "cl/trials.h"
+
+#include "core/factor.h"
+#include "plan/shape.h"
+
+#include <math.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+enum { MAX_BUILDERS = 16, ROUNDS = 3 };
+
+bool clf_trials_add(struct trials *trials, const struct pass *pass, int most, double slack)
+{
+    struct trial *list =
+        reallocarray(trials->list, (size_t)trials->count + MAX_SHAPES, sizeof *list);
+    if (!list)
+        return false;
+    trials->list = list;
+    struct candidate ranked[MAX_SHAPES];
+    const int count = clf_rank_shapes(pass, &trials->device->target, ranked, most);
+    for (int rank = 0; rank < count && ranked[rank].cost < slack * ranked[0].cost; rank++)
+        list[trials->count++] = (struct trial){pass, rank, ranked[rank].shape, NULL, INFINITY};
+    return true;
+}
+
+static struct pass pass_of(const struct trials *trials, const struct trial *trial)
+{
+    struct pass pass = *trial->original;
+    clf_apply_shape(&pass, &trial->shape, &trials->device->target);
+    return pass;
+}
+
+static void *build(void *argument)
+{
+    struct trials *trials = argument;
+    for (int i; (i = trials->next_build++) < trials->count && clf_now() < trials->deadline;) {
+        struct pass pass = pass_of(trials, &trials->list[i]);
+        const struct schedule alone = {.pass_count = 1, .passes = &pass};
+        struct error ignored;
+        trials->list[i].plan = clf_plan_bind(trials->device, &alone, &ignored);
+    }
+    return NULL;
+}
+
+/* The threads block all signals, which are the program's to handle. */
+static void build_in_parallel(struct trials *trials)
+{
+    const int64_t wanted = min64(min64(sysconf(_SC_NPROCESSORS_ONLN), MAX_BUILDERS), trials->count);
+    pthread_t threads[MAX_BUILDERS];
+    sigset_t all;
+    sigset_t previous;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &previous);
+    int started = 0;
+    while (started + 1 < wanted && pthread_create(&threads[started], NULL, build, trials) == 0)
+        started++;
+    pthread_sigmask(SIG_SETMASK, &previous, NULL);
+    build(trials);
+    while (started > 0)
+        pthread_join(threads[--started], NULL);
+}
+
+static int by_rank(const void *a, const void *b)
+{
+    return ((const struct trial *)a)->rank - ((const struct trial *)b)->rank;
+}
+
+/* The likeliest come first, in case time runs out. Timing goes in rounds, so that a disturbance
+ * does not fall on one trial alone; the first takes far less than building did, and always runs. */
+void clf_trials_run(struct trials *trials, const struct stopwatch *stopwatch)
+{
+    qsort(trials->list, (size_t)trials->count, sizeof *trials->list, by_rank);
+    build_in_parallel(trials);
+    for (int round = 0; round < ROUNDS && (round == 0 || clf_now() < trials->deadline); round++)
+        for (struct trial *trial = trials->list; trial < trials->list + trials->count; trial++)
+            if (trial->plan)
+                trial->seconds = fmin(trial->seconds, clf_stopwatch_time(stopwatch, trial->plan));
+}
+
+double clf_trials_fastest(const struct trials *trials, const struct pass *pass, struct pass *shaped)
+{
+    const struct trial *best = NULL;
+    for (const struct trial *trial = trials->list; trial < trials->list + trials->count; trial++)
+        if (trial->original == pass && trial->seconds < (best ? best->seconds : INFINITY))
+            best = trial;
+    *shaped = best ? pass_of(trials, best) : *pass;
+    return best ? best->seconds : INFINITY;
+}
+
+void clf_trials_clear(struct trials *trials)
+{
+    while (trials->count > 0)
+        clf_plan_destroy(trials->list[--trials->count].plan);
+    free(trials->list);
+    trials->list = NULL;
+}
