@@ -1,6 +1,7 @@
 ACLOCAL_AMFLAGS = -I m4
 SUBDIRS = lib compat examples tools tests
 
+include_HEADERS = include/clfftw.h
 clfftwincludedir = $(includedir)/clfftw
 clfftwinclude_HEADERS = include/clfftw/fftw3.h
 pkgconfig_DATA = clfftw.pc

@@ -3,7 +3,7 @@ SUBDIRS = fortran .
 lib_LTLIBRARIES = libclfftw.la
 # nodelete: the library's threads and device outlive the dlclose of a plugin that loaded it.
 # Bsymbolic-functions: the Fortran subroutines call our C functions, even where FFTW's come first.
-libclfftw_la_LDFLAGS = -version-info 0:0:0 -no-undefined -export-symbols-regex '^(fftwf?|[ds]fftw)_' \
+libclfftw_la_LDFLAGS = -version-info 0:0:0 -no-undefined -export-symbols-regex '^(fftwf?|[ds]fftw|clfftw)_' \
 	-Wl,-z,nodelete -Wl,-Bsymbolic-functions
 libclfftw_la_LIBADD = libapi.la fortran/libfortran.la
 libclfftw_la_SOURCES =
@@ -23,6 +23,7 @@ libapi_la_SOURCES = \
 	fftw_library.c fftw_library.h \
 	inspect.c inspect.h \
 	layout.c layout.h \
+	pinning.c \
 	placement.c placement.h \
 	planning.c planning.h \
 	route_model.c route_model.h \

@@ -1,5 +1,7 @@
 #include "allocate.h"
 
+#include "host/pins.h"
+
 #include <stdlib.h>
 
 enum { CACHE_LINE = 64 };
@@ -12,4 +14,10 @@ void *clf_allocate_aligned(size_t count, size_t size)
         posix_memalign(&memory, CACHE_LINE, bytes ? bytes : 1) != 0)
         return NULL;
     return memory;
+}
+
+void clf_free(void *memory)
+{
+    clf_unpin(memory);
+    free(memory);
 }

@@ -50,7 +50,7 @@ cplx *API(alloc_complex)(size_t count)
 
 void API(free)(void *memory)
 {
-    free(memory);
+    clf_free(memory);
 }
 
 int API(alignment_of)(real *array)

@@ -34,6 +34,7 @@ clfftw_bench_SOURCES = \
 	bench/timing.c bench/timing.h \
 	bench/trial.c bench/trial.h \
 	bench/contender.h bench/clfftw.c bench/copy.c bench/cufft.c bench/fftw.c bench/vkfft.c \
+	bench/bus.c bench/ring.c \
 	bench/cudart.c bench/cudart.h \
 	bench/library.c bench/library.h \
 	bench/opencl.c bench/opencl.h \

@@ -56,6 +56,11 @@ expect 6 '^(device|host),geometric mean of 1,'
 run 0 --mode=host --quiet --time=0 --contenders=clfftw,estimate f c2c 16 3
 expect 1 '^problem +clfftw +estimate +ratio$'
 
+export CLFFTW_STAGING=copy
+run 0 --csv --quiet --time=0 --limit=0 --contenders=auto,pinned,ring,bus f c2c 16 30001 f c2c 4096
+expect 8 '^host,f c2c [^,]*,(auto|pinned|ring|bus),ok,'
+unset CLFFTW_STAGING
+
 run 2 --planning=never
 expect 1 "problems, unseen or both, not 'never'"
 

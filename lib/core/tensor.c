@@ -26,6 +26,16 @@ int64_t clf_tensor_size(const struct tensor *tensor)
     return size;
 }
 
+int64_t clf_tensor_offset(const struct tensor *tensor, enum side side, int64_t index)
+{
+    int64_t offset = 0;
+    for (int i = 0; index > 0; i++) {
+        offset += index % tensor->dims[i].n * tensor->dims[i].stride[side];
+        index /= tensor->dims[i].n;
+    }
+    return offset;
+}
+
 struct span clf_tensor_span(const struct tensor *tensor, enum side side)
 {
     struct span span = {0, 0};

@@ -32,6 +32,9 @@ struct tensor clf_tensor_without(const struct tensor *tensor, int dropped);
 /* The product of the lengths. */
 int64_t clf_tensor_size(const struct tensor *tensor);
 
+/* Of the element with an index that counts through the first dim fastest. */
+int64_t clf_tensor_offset(const struct tensor *tensor, enum side side, int64_t index);
+
 /* The offsets at which elements start on one side. */
 struct span clf_tensor_span(const struct tensor *tensor, enum side side);
 

@@ -1,6 +1,7 @@
 noinst_LTLIBRARIES = libhost.la
 libhost_la_LIBADD = $(OPENCL_LIBS) -lm
 libhost_la_SOURCES = \
+	bytes.h \
 	choice.c choice.h \
 	crew.c crew.h \
 	guard.c guard.h \
@@ -8,13 +9,18 @@ libhost_la_SOURCES = \
 	inventory.c inventory.h \
 	manager.c manager.h \
 	packing.c packing.h \
+	pipeline.c pipeline.h \
+	pins.c pins.h \
 	pool.c pool.h \
 	probe.c probe.h \
 	regions.c regions.h \
+	seal.c seal.h \
 	settings.c settings.h \
 	slicing.c slicing.h \
-	stage.c stage.h \
+	split.c split.h \
+	staging.c staging.h \
 	stream.c stream.h \
+	sweeps.c sweeps.h \
 	transfer.c transfer.h \
 	workspace.c workspace.h \
 	wrap.c wrap.h

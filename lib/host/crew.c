@@ -1,5 +1,6 @@
-/* The crew works on one posted job at a time. Pieces take microseconds, so they are claimed with
- * atomics: threads that queued for a lock would spend longer waking up than copying. */
+/* Jobs are posted on a board, where helpers go from one to the next. Pieces take microseconds, so
+ * they are claimed with atomics: threads that queued for a lock would spend longer waking up than
+ * copying. */
 #include "host/crew.h"
 
 #include "host/guard.h"
@@ -13,26 +14,32 @@
 /* How long a thread polls before it sleeps: about the time that one slot spends on the bus. */
 enum { POLL_NANOSECONDS = 200000 };
 
-static struct {
-    pthread_mutex_t owner; /* held by the thread whose job this is */
+/* Two for each execute that can run at once. */
+enum { BOARD_SIZE = 16, CACHE_LINE = 64 };
+
+static struct shift {
+    _Alignas(CACHE_LINE) atomic_bool taken;
     piece_function *function;
     const void *job;
     atomic_int unclaimed, unfinished;
-} board = {.owner = PTHREAD_MUTEX_INITIALIZER};
+} board[BOARD_SIZE];
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t posted = PTHREAD_COND_INITIALIZER;
 static pthread_cond_t finished = PTHREAD_COND_INITIALIZER;
 static int helper_count;
 
-static bool has_work(void)
+static bool has_work(const struct shift *shifts)
 {
-    return board.unclaimed > 0;
+    for (int i = 0; i < BOARD_SIZE; i++)
+        if (shifts[i].unclaimed > 0)
+            return true;
+    return false;
 }
 
-static bool is_finished(void)
+static bool is_finished(const struct shift *shift)
 {
-    return board.unfinished == 0;
+    return shift->unfinished == 0;
 }
 
 static int64_t nanoseconds(void)
@@ -43,14 +50,15 @@ static int64_t nanoseconds(void)
 }
 
 /* May return without `is_ready`, since a helper that wakes too late should poll again. */
-static void await(bool (*is_ready)(void), pthread_cond_t *change)
+static void await(bool (*is_ready)(const struct shift *), const struct shift *subject,
+                  pthread_cond_t *change)
 {
     const int64_t deadline = nanoseconds() + POLL_NANOSECONDS;
     while (nanoseconds() < deadline)
-        if (is_ready())
+        if (is_ready(subject))
             return;
     pthread_mutex_lock(&lock);
-    if (!is_ready())
+    if (!is_ready(subject))
         pthread_cond_wait(change, &lock);
     pthread_mutex_unlock(&lock);
 }
@@ -64,13 +72,13 @@ static void announce(pthread_cond_t *change)
 }
 
 /* The job is read only after a claim, which keeps it on the board until the piece is finished. */
-static void do_posted_pieces(void)
+static void do_pieces(struct shift *shift)
 {
-    for (int left = board.unclaimed; left > 0; left = board.unclaimed) {
-        if (!atomic_compare_exchange_weak(&board.unclaimed, &left, left - 1))
+    for (int left = shift->unclaimed; left > 0; left = shift->unclaimed) {
+        if (!atomic_compare_exchange_weak(&shift->unclaimed, &left, left - 1))
             continue;
-        board.function(board.job, left - 1);
-        if (--board.unfinished == 0)
+        shift->function(shift->job, left - 1);
+        if (--shift->unfinished == 0)
             announce(&finished);
     }
 }
@@ -78,8 +86,9 @@ static void do_posted_pieces(void)
 static void *help(void *unused)
 {
     for (;;) {
-        await(has_work, &posted);
-        do_posted_pieces();
+        await(has_work, board, &posted);
+        for (int i = 0; i < BOARD_SIZE; i++)
+            do_pieces(&board[i]);
     }
     return unused;
 }
@@ -98,27 +107,29 @@ void clf_crew_hire(int threads)
     pthread_sigmask(SIG_SETMASK, &mask, NULL);
 }
 
-static void share(piece_function *function, const void *job, int count)
+struct shift *clf_crew_start(piece_function *function, const void *job, int count)
 {
-    board.function = function;
-    board.job = job;
-    board.unfinished = count;
-    board.unclaimed = count;
-    announce(&posted);
-    do_posted_pieces();
-    while (!is_finished())
-        await(is_finished, &finished);
+    for (struct shift *shift = board; count > 1 && shift < board + BOARD_SIZE; shift++) {
+        if (atomic_exchange(&shift->taken, true))
+            continue;
+        shift->function = function;
+        shift->job = job;
+        shift->unfinished = count;
+        shift->unclaimed = count;
+        announce(&posted);
+        return shift;
+    }
+    for (int piece = 0; piece < count; piece++)
+        function(job, piece);
+    return NULL;
 }
 
-/* While the crew is busy with another job, the caller gets on with its own. */
-void clf_crew_run(piece_function *function, const void *job, int count)
+void clf_crew_finish(struct shift *shift)
 {
-    for (; count > 0; count--) {
-        if (count > 1 && pthread_mutex_trylock(&board.owner) == 0) {
-            share(function, job, count);
-            pthread_mutex_unlock(&board.owner);
-            return;
-        }
-        function(job, count - 1);
-    }
+    if (!shift)
+        return;
+    do_pieces(shift);
+    while (!is_finished(shift))
+        await(is_finished, shift, &finished);
+    shift->taken = false;
 }

@@ -8,8 +8,13 @@ typedef void piece_function(const void *job, int piece);
  * If the system refuses a thread, the others do its share. */
 void clf_crew_hire(int threads);
 
-/* Calls the function for each piece below `count`, in any order and on any threads, and returns
- * when all are done. Thread-safe. */
-void clf_crew_run(piece_function *function, const void *job, int count);
+struct shift;
+
+/* Has the function called for each piece below `count`, in any order and on any threads. The job
+ * must last until the shift is finished. NULL if the pieces are done already. Thread-safe. */
+struct shift *clf_crew_start(piece_function *function, const void *job, int count);
+
+/* Helps with the pieces that are left, and returns when all are done. NULL is allowed. */
+void clf_crew_finish(struct shift *shift);
 
 #endif

@@ -3,23 +3,28 @@
 #include "host/crew.h"
 #include "host/guard.h"
 #include "host/manager.h"
+#include "host/pins.h"
+#include "host/pipeline.h"
 #include "host/pool.h"
 #include "host/settings.h"
-#include "host/stage.h"
+#include "host/sweeps.h"
 #include "host/wrap.h"
 
 #include <pthread.h>
+#include <stdio.h>
 #include <stdlib.h>
 
-enum way { NOTHING_TO_DO, WRAP, STAGE };
+enum way { NOTHING_TO_DO, WRAP, STAGE, SWEEP };
 
 struct host_plan {
     enum way way;
-    struct plan *on_device;
+    char recipe[MAX_RECIPE_BYTES];
+    struct plan *halves[2]; /* only a split staging has an OUTER */
     struct reservation reservation;
     union {
         struct extents extents; /* WRAP */
         struct staging staging; /* STAGE */
+        struct sweeps *sweeps;  /* SWEEP */
     };
 };
 
@@ -29,25 +34,13 @@ struct device *clf_host_device(struct error *error)
     return manager ? manager->device : NULL;
 }
 
-/* A sparse layout can reach further than a buffer, and still be small once it is packed. */
-static enum way choose_way(const struct manager *manager, const struct settings *settings,
-                           const struct problem *problem)
+const struct device *clf_host_device_behind_bus(void)
 {
-    const bool fits = clf_largest_region(problem) <= (size_t)manager->device->target.buffer_bytes;
-    return manager->can_wrap && fits && !settings->always_stage ? WRAP : STAGE;
-}
-
-/* Prepares the plan's way, and gives the problem that the device sees. */
-static void lay_out(struct host_plan *plan, const struct problem *problem, struct problem *seen)
-{
-    if (plan->way == WRAP) {
-        *seen = *problem;
-        seen->aligned = false;
-        plan->extents = clf_extents(problem);
-    } else {
-        clf_stage_lay_out(problem, &plan->staging, seen);
-        plan->reservation.sizes = clf_stage_sizes(&plan->staging, 0);
-    }
+    struct error ignored; /* planning reports it */
+    struct settings settings;
+    const struct manager *manager =
+        clf_settings_read(&settings, &ignored) ? clf_manager(&ignored) : NULL;
+    return manager && (!manager->can_wrap || settings.always_stage) ? manager->device : NULL;
 }
 
 /* A plan that is remembered saves the guard's system calls too. */
@@ -58,35 +51,111 @@ static struct plan *plan_on_device(struct device *device, const struct problem *
     if (plan)
         return plan;
     struct guard guard;
+    clf_pins_prune();
     clf_guard_enter(&guard);
     plan = clf_plan_create(device, problem, effort, error);
     clf_guard_leave(&guard);
     return plan;
 }
 
-static bool build(struct host_plan *plan, const struct manager *manager,
-                  const struct problem *problem, struct effort effort, struct error *error)
+static void drop_halves(struct host_plan *plan)
 {
-    struct problem seen;
-    lay_out(plan, problem, &seen);
-    plan->reservation.device = manager->device;
-    if (!clf_pool_check_sizes(manager->device, plan->reservation.sizes, error))
-        return false; /* before any time goes into kernels and tables */
-    plan->on_device = plan_on_device(manager->device, &seen, effort, error);
-    if (!plan->on_device)
+    for (enum half half = OUTER; half <= INNER; half++) {
+        clf_plan_destroy(plan->halves[half]);
+        plan->halves[half] = NULL;
+    }
+}
+
+/* Ends an attempt at a way that runs the plan's own halves. */
+static bool settle_on(enum way way, struct host_plan *plan, struct error *error)
+{
+    if (!clf_pool_reserve(&plan->reservation, error)) {
+        drop_halves(plan);
         return false;
-    const size_t scratch_bytes = clf_plan_scratch_bytes(plan->on_device);
-    plan->reservation.sizes = plan->way == STAGE
-                                  ? clf_stage_sizes(&plan->staging, scratch_bytes)
-                                  : (struct sizes){{[STORE_SCRATCH] = scratch_bytes}};
-    return clf_pool_reserve(&plan->reservation, error);
+    }
+    plan->way = way;
+    const char *inner = clf_plan_recipe(plan->halves[INNER]);
+    if (plan->halves[OUTER])
+        clf_join_recipes(clf_plan_recipe(plan->halves[OUTER]), inner, plan->recipe);
+    else
+        snprintf(plan->recipe, sizeof plan->recipe, "%s", inner);
+    return true;
+}
+
+static bool try_wrapping(struct host_plan *plan, struct device *device,
+                         const struct problem *problem, struct effort effort, struct error *error)
+{
+    if (clf_largest_region(problem) > (size_t)device->target.buffer_bytes)
+        return false;
+    struct problem seen = *problem;
+    seen.aligned = false;
+    plan->extents = clf_extents(problem);
+    plan->halves[INNER] = plan_on_device(device, &seen, effort, error);
+    if (!plan->halves[INNER])
+        return false;
+    plan->reservation.sizes =
+        (struct sizes){{[STORE_SCRATCH] = clf_plan_scratch_bytes(plan->halves[INNER])}};
+    return settle_on(WRAP, plan, error);
+}
+
+/* Gives up lanes until the slices fit. */
+static bool fit_lanes(struct host_plan *plan, struct error *error)
+{
+    size_t scratch_bytes[2];
+    for (enum half half = OUTER; half <= INNER; half++)
+        scratch_bytes[half] = plan->halves[half] ? clf_plan_scratch_bytes(plan->halves[half]) : 0;
+    for (;; plan->staging.lanes--) {
+        plan->reservation.sizes = clf_staging_sizes(&plan->staging, scratch_bytes);
+        if (clf_pool_check_sizes(plan->reservation.device, plan->reservation.sizes, error))
+            return true;
+        if (plan->staging.lanes == 1)
+            return false;
+    }
+}
+
+static bool try_staging(struct host_plan *plan, struct device *device,
+                        const struct problem *problem, struct effort effort, struct error *error)
+{
+    struct problem halves[2];
+    struct effort efforts[2] = {effort, effort};
+    char outer_recipe[MAX_RECIPE_BYTES];
+    clf_staging_lay_out(problem, &device->target, &plan->staging, halves);
+    const bool is_split = clf_staging_is_split(&plan->staging);
+    if (is_split)
+        clf_split_effort(effort, outer_recipe, efforts);
+
+    bool ok = fit_lanes(plan, error); /* before any time goes into kernels and tables */
+    for (enum half half = is_split ? OUTER : INNER; ok && half <= INNER; half++) {
+        plan->halves[half] = plan_on_device(device, &halves[half], efforts[half], error);
+        ok = plan->halves[half] != NULL;
+    }
+    if (ok && fit_lanes(plan, error))
+        return settle_on(STAGE, plan, error);
+    drop_halves(plan);
+    return false;
+}
+
+static bool try_sweeping(struct host_plan *plan, const struct problem *problem,
+                         struct effort effort, struct error *error)
+{
+    if (!clf_sweeps_can_help(problem))
+        return false;
+    clf_log("taking two sweeps, because %s", error->text);
+    plan->sweeps = clf_sweeps_create(problem, effort, plan->recipe, error);
+    if (plan->sweeps)
+        plan->way = SWEEP;
+    return plan->sweeps != NULL;
 }
 
 static void log_plan(const struct host_plan *plan, const struct problem *problem, int threads)
 {
-    if (!clf_logging())
+    if (!clf_logging() || plan->way == SWEEP)
         return;
-    clf_plan_log(plan->on_device);
+    clf_plan_log(plan->halves[INNER]);
+    if (plan->halves[OUTER]) {
+        clf_log("  and across the slices:");
+        clf_plan_log(plan->halves[OUTER]);
+    }
     char description[512];
     clf_problem_describe(problem, description, sizeof description);
     const struct reservation *needs = &plan->reservation;
@@ -94,11 +163,13 @@ static void log_plan(const struct host_plan *plan, const struct problem *problem
         clf_log("%s: on %s, wrapped (device bytes %zu)", description, needs->device->name,
                 clf_sizes_on_device(needs->sizes));
     else
-        clf_log("%s: on %s, staged (device bytes %zu, pinned bytes %zu, copying threads %d)",
-                description, needs->device->name, clf_sizes_on_device(needs->sizes),
-                needs->sizes.bytes[STORE_RING], threads);
+        clf_log("%s: on %s, staged (slices %zu, device bytes %zu, pinned bytes %zu, copying "
+                "threads %d)",
+                description, needs->device->name, plan->staging.slicing.count,
+                clf_sizes_on_device(needs->sizes), needs->sizes.bytes[STORE_RING], threads);
 }
 
+/* Each way is slower than the one before, and needs less of the device. */
 static bool prepare(struct host_plan *plan, const struct problem *problem, struct effort effort,
                     struct error *error)
 {
@@ -106,14 +177,18 @@ static bool prepare(struct host_plan *plan, const struct problem *problem, struc
     const struct manager *manager = clf_settings_read(&settings, error) ? clf_manager(error) : NULL;
     if (!manager)
         return false;
-    if (problem->precision == DOUBLE && !manager->device->target.has_double)
-        return clf_fail(error, "%s has no double precision (cl_khr_fp64)", manager->device->name);
-    plan->way = choose_way(manager, &settings, problem);
+    struct device *device = manager->device;
+    if (problem->precision == DOUBLE && !device->target.has_double)
+        return clf_fail(error, "%s has no double precision (cl_khr_fp64)", device->name);
 
-    if (!build(plan, manager, problem, effort, error))
+    plan->reservation.device = device;
+    const bool may_wrap = manager->can_wrap && !settings.always_stage;
+    if (!(may_wrap && try_wrapping(plan, device, problem, effort, error)) &&
+        !try_staging(plan, device, problem, effort, error) &&
+        !try_sweeping(plan, problem, effort, error))
         return false;
 
-    const bool uses_crew = plan->way == STAGE && clf_stage_uses_crew(&plan->staging);
+    const bool uses_crew = plan->way == STAGE && clf_staging_uses_crew(&plan->staging);
     if (uses_crew)
         clf_crew_hire(settings.threads);
     log_plan(plan, problem, uses_crew ? settings.threads : 1);
@@ -130,14 +205,26 @@ struct host_plan *clf_host_plan_create(const struct problem *problem, struct eff
     }
     if (clf_problem_is_empty(problem) || prepare(plan, problem, effort, error))
         return plan;
-    clf_plan_destroy(plan->on_device);
     free(plan);
     return NULL;
 }
 
 const char *clf_host_plan_recipe(const struct host_plan *plan)
 {
-    return plan->way == NOTHING_TO_DO ? "" : clf_plan_recipe(plan->on_device);
+    return plan->recipe;
+}
+
+static bool execute_in_workspace(const struct host_plan *plan, void *const arrays[ARRAY_COUNT],
+                                 struct error *error)
+{
+    struct workspace *workspace = clf_pool_take(&plan->reservation);
+    const bool ok =
+        plan->way == WRAP
+            ? clf_wrap_execute(plan->halves[INNER], &plan->extents,
+                               plan->reservation.device->context, workspace, arrays, error)
+            : clf_pipeline_execute(plan->halves, &plan->staging, workspace, arrays, error);
+    clf_pool_give_back(workspace);
+    return ok;
 }
 
 bool clf_host_plan_execute(struct host_plan *plan, void *const arrays[ARRAY_COUNT],
@@ -148,22 +235,19 @@ bool clf_host_plan_execute(struct host_plan *plan, void *const arrays[ARRAY_COUN
     /* A thread cancelled in one of the waits below would keep its workspace for ever. */
     int cancel_state;
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
-    struct workspace *workspace = clf_pool_take(&plan->reservation);
-    const bool ok =
-        plan->way == WRAP
-            ? clf_wrap_execute(plan->on_device, &plan->extents, plan->reservation.device->context,
-                               workspace, arrays, error)
-            : clf_stage_execute(plan->on_device, &plan->staging, workspace, arrays, error);
-    clf_pool_give_back(workspace);
+    const bool ok = plan->way == SWEEP ? clf_sweeps_execute(plan->sweeps, arrays, error)
+                                       : execute_in_workspace(plan, arrays, error);
     pthread_setcancelstate(cancel_state, &cancel_state);
     return ok;
 }
 
 void clf_host_plan_destroy(struct host_plan *plan)
 {
-    if (plan && plan->way != NOTHING_TO_DO) {
+    if (plan && plan->way == SWEEP) {
+        clf_sweeps_destroy(plan->sweeps);
+    } else if (plan && plan->way != NOTHING_TO_DO) {
         clf_pool_cancel(&plan->reservation);
-        clf_plan_destroy(plan->on_device);
+        drop_halves(plan);
     }
     free(plan);
 }

@@ -11,6 +11,9 @@ struct host_plan;
 /* The hidden device, started on first need. It lives as long as the process. */
 struct device *clf_host_device(struct error *error);
 
+/* The same, or NULL if there is none or it works in the caller's memory. */
+const struct device *clf_host_device_behind_bus(void);
+
 /* Does everything that can fail ahead of an execute. Arrays may have any alignment, so the
  * problem's `aligned` is ignored. An empty problem needs no device. */
 struct host_plan *clf_host_plan_create(const struct problem *problem, struct effort effort,

@@ -4,9 +4,6 @@
 
 #include <string.h>
 
-/* A smaller array is still in the cache when it is next read. */
-enum { MIN_STREAMED_BYTES = 1 << 20 };
-
 /* The elements of one side that are stored apart: repeated input shrinks to a length of 1. */
 static struct tensor distinct_elements(const struct problem *problem, enum side side)
 {
@@ -39,6 +36,7 @@ static void pack_side(const struct problem *problem, enum side side, struct prob
     packing->parts = problem->split ? width : 1;
     packing->part_bytes = width / packing->parts * packing->real_bytes;
     packing->bytes = (size_t)clf_tensor_pack(&elements, side, (int64_t)width) * packing->real_bytes;
+    packing->streams = packing->bytes >= MIN_STREAMED_BYTES;
 
     const int rank = packed->dims.rank;
     for (int i = 0; i < elements.rank; i++) {
@@ -56,7 +54,13 @@ void clf_pack_problem(const struct problem *problem, struct problem *packed,
     packed->aligned = true;
     pack_side(problem, INPUT, packed, &packings[INPUT]);
     pack_side(problem, OUTPUT, packed, &packings[OUTPUT]);
-    clf_tensor_merge(&packed->loops, OUTPUT);
+}
+
+bool clf_packing_is_plain(const struct packing *packing)
+{
+    const int64_t stride = packing->walk.dims[0].stride[packing->side];
+    return packing->parts == 1 && packing->walk.rank == 1 &&
+           stride * (int64_t)packing->real_bytes == (int64_t)packing->part_bytes;
 }
 
 /* Evenly spaced items in memory. */
@@ -87,18 +91,6 @@ static void copy_run(struct run to, struct run from, ptrdiff_t count, size_t siz
         copy_items(to, from, count, 16);
 }
 
-/* Where the caller keeps the element with a packed index, in reals. */
-static int64_t offset_of(const struct packing *packing, int64_t index)
-{
-    int64_t offset = 0;
-    for (int i = 0; index > 0; i++) {
-        const struct dim *dim = &packing->walk.dims[i];
-        offset += index % dim->n * dim->stride[packing->side];
-        index /= dim->n;
-    }
-    return offset;
-}
-
 void clf_packing_copy(const struct packing *packing, void *const arrays[ARRAY_COUNT], char *window,
                       size_t start, size_t bytes)
 {
@@ -106,21 +98,20 @@ void clf_packing_copy(const struct packing *packing, void *const arrays[ARRAY_CO
     const struct dim row = packing->walk.dims[0];
     const ptrdiff_t real = (ptrdiff_t)packing->real_bytes;
     const ptrdiff_t element = (ptrdiff_t)(packing->parts * packing->part_bytes);
-    const bool streams = packing->bytes >= MIN_STREAMED_BYTES;
     const int64_t end = (int64_t)(start + bytes) / element;
 
     for (int64_t index = (int64_t)start / element; index < end;) {
         const int64_t rest_of_row = row.n - index % row.n;
         const int64_t count = rest_of_row < end - index ? rest_of_row : end - index;
-        const int64_t offset = offset_of(packing, index);
+        const int64_t offset = clf_tensor_offset(&packing->walk, packing->side, index);
         for (size_t part = 0; part < packing->parts; part++) {
             const struct run caller = {(char *)parts[part] + offset * real,
                                        row.stride[packing->side] * real};
             const struct run packed = {window + part * packing->part_bytes, element};
             if (packing->side == INPUT)
-                copy_run(packed, caller, count, packing->part_bytes, streams);
+                copy_run(packed, caller, count, packing->part_bytes, packing->streams);
             else
-                copy_run(caller, packed, count, packing->part_bytes, streams);
+                copy_run(caller, packed, count, packing->part_bytes, packing->streams);
         }
         index += count;
         window += count * element;

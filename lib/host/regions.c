@@ -1,15 +1,12 @@
 #include "host/regions.h"
 
+#include "host/bytes.h"
+
 #include <pthread.h>
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t unlocked = PTHREAD_COND_INITIALIZER;
 static LIST_HEAD(, regions) locked;
-
-static size_t greatest(size_t a, size_t b)
-{
-    return a > b ? a : b;
-}
 
 struct extents clf_extents(const struct problem *problem)
 {
@@ -51,7 +48,19 @@ static uintptr_t end_of(struct region region)
     return start_of(region) + region.bytes;
 }
 
-static bool overlap(struct region a, struct region b)
+struct region clf_region_of(const struct extents *extents, void *const arrays[ARRAY_COUNT],
+                            enum array array)
+{
+    return (struct region){(char *)arrays[array] - extents->before[array],
+                           extents->before[array] + extents->after[array], array >= ARRAY_OUT};
+}
+
+bool clf_region_contains(struct region outer, struct region inner)
+{
+    return start_of(outer) <= start_of(inner) && end_of(inner) <= end_of(outer);
+}
+
+bool clf_regions_overlap(struct region a, struct region b)
 {
     return start_of(a) < end_of(b) && start_of(b) < end_of(a);
 }
@@ -68,7 +77,7 @@ static void add_region(struct regions *regions, struct region added)
 {
     int kept = 0;
     for (int i = 0; i < regions->count; i++) {
-        if (overlap(added, regions->list[i]))
+        if (clf_regions_overlap(added, regions->list[i]))
             added = join(added, regions->list[i]);
         else
             regions->list[kept++] = regions->list[i];
@@ -80,11 +89,9 @@ static void add_region(struct regions *regions, struct region added)
 struct regions clf_regions(const struct extents *extents, void *const arrays[ARRAY_COUNT])
 {
     struct regions regions = {0};
-    for (int array = 0; array < ARRAY_SCRATCH; array++)
+    for (enum array array = 0; array < ARRAY_SCRATCH; array++)
         if (extents->after[array] > 0)
-            add_region(&regions, (struct region){(char *)arrays[array] - extents->before[array],
-                                                 extents->before[array] + extents->after[array],
-                                                 array >= ARRAY_OUT});
+            add_region(&regions, clf_region_of(extents, arrays, array));
     return regions;
 }
 
@@ -101,7 +108,7 @@ static bool any_is_locked(const struct regions *regions)
     for (const struct regions *other = LIST_FIRST(&locked); other; other = LIST_NEXT(other, link))
         for (int i = 0; i < regions->count; i++)
             for (int j = 0; j < other->count; j++)
-                if (overlap(regions->list[i], other->list[j]))
+                if (clf_regions_overlap(regions->list[i], other->list[j]))
                     return true;
     return false;
 }

@@ -31,6 +31,13 @@ struct extents clf_extents(const struct problem *problem);
 /* A bound on the size of any region, wherever the arrays lie. */
 size_t clf_largest_region(const struct problem *problem);
 
+struct region clf_region_of(const struct extents *extents, void *const arrays[ARRAY_COUNT],
+                            enum array array);
+
+bool clf_regions_overlap(struct region a, struct region b);
+
+bool clf_region_contains(struct region outer, struct region inner);
+
 /* Covers the arrays with regions that do not overlap. */
 struct regions clf_regions(const struct extents *extents, void *const arrays[ARRAY_COUNT]);
 

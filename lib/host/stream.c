@@ -9,6 +9,9 @@
 /* Hardware prefetches within a page, so reading several at once keeps more loads in flight. */
 enum { LINE = 64, STEP = 2 * LINE, PAGE = 4096, BLOCK = 4 * PAGE };
 
+/* In a shorter copy, the lines at the ends take most of the time. */
+enum { LEAST_BYTES = 8 * LINE };
+
 /* Where the step that would lie at `at` in a linear copy lies when a block's pages take turns. */
 static inline size_t interleaved(size_t at)
 {
@@ -33,23 +36,31 @@ static void stream_128(char *to, const char *from, size_t bytes)
 
 void clf_stream(char *to, const char *from, size_t bytes)
 {
-    if (bytes < BLOCK + LINE) {
+    if (bytes < LEAST_BYTES) {
         memcpy(to, from, bytes);
         return;
     }
     const size_t head = -(uintptr_t)to % LINE;
-    const size_t body = (bytes - head) / BLOCK * BLOCK;
+    const size_t blocks = (bytes - head) / BLOCK * BLOCK;
+    const size_t tail = bytes - (bytes - head) % LINE;
     memcpy(to, from, head);
-    (__builtin_cpu_supports("avx512f") ? stream_512 : stream_128)(to + head, from + head, body);
-    size_t at = head + body;
-    for (; at + sizeof(__m128i) <= bytes; at += sizeof(__m128i))
+    (__builtin_cpu_supports("avx512f") ? stream_512 : stream_128)(to + head, from + head, blocks);
+    for (size_t at = head + blocks; at < tail; at += sizeof(__m128i))
         _mm_stream_si128((void *)(to + at), _mm_loadu_si128((const void *)(from + at)));
-    memcpy(to + at, from + at, bytes - at);
+    memcpy(to + tail, from + tail, bytes - tail);
+}
+
+void clf_stream_fence(void)
+{
     _mm_sfence();
 }
 #else
 void clf_stream(char *to, const char *from, size_t bytes)
 {
     memcpy(to, from, bytes);
+}
+
+void clf_stream_fence(void)
+{
 }
 #endif

@@ -8,4 +8,7 @@
  * what they replace. memcpy does that only for sizes far above one thread's piece. */
 void clf_stream(char *to, const char *from, size_t bytes);
 
+/* Until this thread calls it, others and the device may not see what it has streamed. */
+void clf_stream_fence(void);
+
 #endif

@@ -7,78 +7,85 @@ enum {
     MIN_PIECE_BYTES = 32 << 10,
 };
 
-struct chunk {
-    const struct transfer *transfer;
-    char *slot;
-    size_t lane;
-    size_t start, start_in_slice, bytes;
-    size_t piece_bytes;
-};
-
-static size_t least(size_t a, size_t b)
-{
-    return a < b ? a : b;
-}
-
-static size_t divide_up(size_t a, size_t b)
-{
-    return (a + b - 1) / b;
-}
-
-struct transfer clf_transfer_begin(const struct staging *staging, enum side side,
-                                   const struct workspace *workspace, size_t ring_start,
+struct transfer clf_transfer_begin(const struct staging *staging, enum side side, bool direct,
+                                   const struct workspace *workspace,
                                    void *const arrays[ARRAY_COUNT])
 {
-    const size_t bytes = staging->packings[side].bytes;
-    const size_t slice = staging->slicing.bytes[side];
-    const size_t chunks_a_slice = divide_up(slice, staging->chunk_bytes);
-    const size_t chunk = round_up(divide_up(slice, chunks_a_slice), PAGE_BYTES);
+    const size_t slice = staging->slicing.packings[side].bytes;
+    const size_t chunks_a_slice = direct ? 1 : divide_up(slice, staging->chunk_bytes);
+    const size_t count = staging->slicing.count * chunks_a_slice;
     return (struct transfer){
-        .packing = &staging->packings[side],
+        .staging = staging,
         .workspace = workspace,
         .arrays = arrays,
-        .ring = workspace->ring + ring_start,
-        .slice_bytes = slice,
-        .chunk_bytes = chunk,
+        .side = side,
+        .direct = direct,
+        .chunk_bytes = round_up(divide_up(slice, chunks_a_slice), PAGE_BYTES),
         .chunks_a_slice = chunks_a_slice,
-        .chunk_count = bytes / slice * chunks_a_slice + divide_up(bytes % slice, chunk),
+        .chunk_count = count,
+        .begun = direct ? count : 0,
+        .copied = direct ? count : 0,
     };
 }
 
-static size_t piece_bytes(size_t chunk_bytes)
+static char *memory_of(const struct transfer *transfer, size_t index)
 {
-    if (chunk_bytes < MIN_SHARED_BYTES)
-        return chunk_bytes;
-    return round_up(divide_up(chunk_bytes, MAX_PIECES), MIN_PIECE_BYTES);
+    const enum side side = transfer->side;
+    if (transfer->direct)
+        return (char *)transfer->arrays[side == INPUT ? ARRAY_IN : ARRAY_OUT] +
+               clf_slice_offset(&transfer->staging->slicing, side, index);
+    return transfer->workspace->ring + clf_staging_ring_start(transfer->staging, side) +
+           index % RING_SLOTS * transfer->chunk_bytes;
 }
 
 static struct chunk chunk_at(const struct transfer *transfer, size_t index)
 {
     const size_t slice = index / transfer->chunks_a_slice;
-    const size_t within = index % transfer->chunks_a_slice * transfer->chunk_bytes;
-    const size_t start = slice * transfer->slice_bytes + within;
-    const size_t left = least(transfer->slice_bytes - within, transfer->packing->bytes - start);
-    const size_t bytes = least(transfer->chunk_bytes, left);
-    return (struct chunk){.transfer = transfer,
-                          .slot = transfer->ring + index % RING_SLOTS * transfer->chunk_bytes,
-                          .lane = slice % LANE_COUNT,
-                          .start = start,
-                          .start_in_slice = within,
-                          .bytes = bytes,
-                          .piece_bytes = piece_bytes(bytes)};
+    const size_t end = clf_slice_bytes(&transfer->staging->slicing, transfer->side, slice);
+    const size_t start = least(index % transfer->chunks_a_slice * transfer->chunk_bytes, end);
+    return (struct chunk){slice, start, least(transfer->chunk_bytes, end - start),
+                          memory_of(transfer, index)};
 }
 
 static void copy_piece(const void *job, int piece)
 {
-    const struct chunk *chunk = job;
-    const size_t skip = (size_t)piece * chunk->piece_bytes;
-    clf_packing_copy(chunk->transfer->packing, chunk->transfer->arrays, chunk->slot + skip,
-                     chunk->start + skip, least(chunk->piece_bytes, chunk->bytes - skip));
+    const struct copy *copy = job;
+    const struct transfer *transfer = copy->transfer;
+    const struct chunk *chunk = &copy->chunk;
+    const size_t skip = (size_t)piece * copy->piece_bytes;
+    clf_slice_copy(&transfer->staging->slicing, transfer->side, chunk->slice, transfer->arrays,
+                   chunk->memory + skip, chunk->start + skip,
+                   least(copy->piece_bytes, chunk->bytes - skip));
 }
 
-cl_int clf_transfer_copy(struct transfer *transfer)
+static size_t piece_bytes(size_t chunk_bytes)
 {
-    const size_t index = transfer->copied++;
+    if (chunk_bytes < MIN_SHARED_BYTES)
+        return MIN_SHARED_BYTES;
+    return round_up(divide_up(chunk_bytes, MAX_PIECES), MIN_PIECE_BYTES);
+}
+
+bool clf_transfer_can_copy(const struct transfer *transfer)
+{
+    return transfer->begun < transfer->chunk_count &&
+           transfer->begun < transfer->sent + (transfer->side == INPUT ? RING_SLOTS : 0);
+}
+
+/* A failure counts as the end of a command, so that the wait reports it. */
+bool clf_transfer_can_copy_now(const struct transfer *transfer)
+{
+    if (!clf_transfer_can_copy(transfer))
+        return false;
+    cl_event event = transfer->in_flight[transfer->begun % RING_SLOTS];
+    cl_int state = CL_COMPLETE;
+    if (event)
+        clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL);
+    return state <= CL_COMPLETE;
+}
+
+cl_int clf_transfer_start_copy(struct transfer *transfer, struct copy *copy)
+{
+    const size_t index = transfer->begun++;
     cl_event *event = &transfer->in_flight[index % RING_SLOTS];
     if (*event) {
         const cl_int status = clWaitForEvents(1, event);
@@ -88,26 +95,44 @@ cl_int clf_transfer_copy(struct transfer *transfer)
         *event = NULL;
     }
     const struct chunk chunk = chunk_at(transfer, index);
-    clf_crew_run(copy_piece, &chunk, (int)divide_up(chunk.bytes, chunk.piece_bytes));
+    *copy = (struct copy){transfer, chunk, piece_bytes(chunk.bytes), NULL};
+    copy->shift = clf_crew_start(copy_piece, copy, (int)divide_up(chunk.bytes, copy->piece_bytes));
     return CL_SUCCESS;
+}
+
+void clf_transfer_finish_copy(struct copy *copy)
+{
+    if (!copy->transfer)
+        return;
+    clf_crew_finish(copy->shift);
+    copy->transfer->copied++;
+    copy->transfer = NULL;
+}
+
+bool clf_transfer_can_send(const struct transfer *transfer)
+{
+    return transfer->sent < transfer->chunk_count &&
+           transfer->sent < transfer->copied + (transfer->side == INPUT ? 0 : RING_SLOTS);
 }
 
 /* Without the flush, a runtime may hold the command until the next wait. */
 cl_int clf_transfer_send(struct transfer *transfer)
 {
     const size_t index = transfer->sent++;
-    const struct workspace *workspace = transfer->workspace;
+    const struct staging *staging = transfer->staging;
     const struct chunk chunk = chunk_at(transfer, index);
-    cl_command_queue queue = workspace->queues[chunk.lane];
-    const size_t at = lane_start(chunk.lane, transfer->slice_bytes) + chunk.start_in_slice;
-    cl_event *event = &transfer->in_flight[index % RING_SLOTS];
-    const bool refilled = index + RING_SLOTS < transfer->chunk_count;
-    const cl_int status =
-        transfer->packing->side == INPUT
-            ? clEnqueueWriteBuffer(queue, workspace->buffers[STORE_INPUT], CL_FALSE, at,
-                                   chunk.bytes, chunk.slot, 0, NULL, refilled ? event : NULL)
-            : clEnqueueReadBuffer(queue, workspace->buffers[STORE_OUTPUT], CL_FALSE, at,
-                                  chunk.bytes, chunk.slot, 0, NULL, event);
+    if (chunk.bytes == 0)
+        return CL_SUCCESS;
+    const bool up = transfer->side == INPUT;
+    cl_command_queue queue = transfer->workspace->queues[chunk.slice % staging->lanes];
+    cl_mem buffer = transfer->workspace->buffers[up ? STORE_INPUT : STORE_OUTPUT];
+    const size_t at = clf_staging_slice_start(staging, transfer->side, chunk.slice) + chunk.start;
+    const bool awaited = !transfer->direct && (!up || index + RING_SLOTS < transfer->chunk_count);
+    cl_event *event = awaited ? &transfer->in_flight[index % RING_SLOTS] : NULL;
+    const cl_int status = up ? clEnqueueWriteBuffer(queue, buffer, CL_FALSE, at, chunk.bytes,
+                                                    chunk.memory, 0, NULL, event)
+                             : clEnqueueReadBuffer(queue, buffer, CL_FALSE, at, chunk.bytes,
+                                                   chunk.memory, 0, NULL, event);
     return status == CL_SUCCESS ? clFlush(queue) : status;
 }
 

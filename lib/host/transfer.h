@@ -2,48 +2,55 @@
 #ifndef CLFFTW_HOST_TRANSFER_H
 #define CLFFTW_HOST_TRANSFER_H
 
-#include "host/stage.h"
-
-enum {
-    RING_SLOTS = 4,
-    /* One thread copies less than this before the others could wake up. */
-    MIN_SHARED_BYTES = 256 << 10,
-    PAGE_BYTES = 4096, /* chunks and pieces are whole pages, and therefore whole elements */
-};
+#include "host/staging.h"
 
 struct transfer {
-    const struct packing *packing;
+    const struct staging *staging;
     const struct workspace *workspace;
     void *const *arrays;
-    char *ring;
-    size_t slice_bytes, chunk_bytes;
-    size_t chunks_a_slice, chunk_count;
-    size_t copied, sent;            /* chunks so far, by the host and to the bus */
+    enum side side;
+    bool direct; /* the bus reaches the caller's array, so nothing is copied */
+    size_t chunk_bytes, chunks_a_slice, chunk_count;
+    size_t begun, copied, sent;     /* chunks so far, by the crew and to the bus */
     cl_event in_flight[RING_SLOTS]; /* the command that is using each slot, or NULL */
 };
 
-/* The ring is the workspace's, from `ring_start` on. */
-struct transfer clf_transfer_begin(const struct staging *staging, enum side side,
-                                   const struct workspace *workspace, size_t ring_start,
+struct chunk {
+    size_t slice;
+    size_t start, bytes; /* within the slice; the end of a short one has chunks of 0 bytes */
+    char *memory;        /* what the bus reads or writes */
+};
+
+/* The crew's work on one chunk. It must not move until it is finished. */
+struct copy {
+    struct transfer *transfer; /* NULL if there is no such work */
+    struct chunk chunk;
+    size_t piece_bytes;
+    struct shift *shift;
+};
+
+struct transfer clf_transfer_begin(const struct staging *staging, enum side side, bool direct,
+                                   const struct workspace *workspace,
                                    void *const arrays[ARRAY_COUNT]);
 
-/* Waits until the device is done with the next chunk's slot, then fills or empties it. */
-cl_int clf_transfer_copy(struct transfer *transfer);
+/* Whether there is a next chunk to copy, with a slot that needs nothing more from the host. */
+bool clf_transfer_can_copy(const struct transfer *transfer);
 
-/* Starts the next chunk across the bus, on the lane of its slice. */
+/* Whether that copy would also start without a wait for the device. */
+bool clf_transfer_can_copy_now(const struct transfer *transfer);
+
+/* Waits until the device is done with the slot, then has the crew fill or empty it. */
+cl_int clf_transfer_start_copy(struct transfer *transfer, struct copy *copy);
+
+/* In the order in which they were started. Does nothing if there is no work. */
+void clf_transfer_finish_copy(struct copy *copy);
+
+/* Whether there is a next chunk to send, with a full slot to go up or an empty one to come down. */
+bool clf_transfer_can_send(const struct transfer *transfer);
+
+/* Starts it across the bus, on the lane of its slice. */
 cl_int clf_transfer_send(struct transfer *transfer);
 
 void clf_transfer_end(struct transfer *transfer);
-
-static inline size_t round_up(size_t bytes, size_t unit)
-{
-    return (bytes + unit - 1) / unit * unit;
-}
-
-/* Where a lane's part of a device buffer starts, if each lane needs `bytes`. */
-static inline size_t lane_start(size_t lane, size_t bytes)
-{
-    return lane * round_up(bytes, PAGE_BYTES);
-}
 
 #endif

@@ -2,8 +2,9 @@ check_PROGRAMS = test_host
 TESTS = $(check_PROGRAMS)
 
 test_host_CFLAGS = $(AM_CFLAGS) $(CHECK_CFLAGS)
-test_host_LDFLAGS = -Wl,--wrap=clBuildProgram,--wrap=clCreateBuffer
-test_host_LDADD = ../../lib/host/libhost.la ../../lib/libengine.la $(CHECK_LIBS)
+test_host_LDFLAGS = -Wl,--wrap=clBuildProgram,--wrap=clCreateBuffer \
+	-Wl,--wrap=clEnqueueWriteBuffer,--wrap=clEnqueueReadBuffer
+test_host_LDADD = ../../lib/host/libhost.la ../../lib/libengine.la $(CHECK_STATIC_LIBS)
 test_host_SOURCES = \
 	choice.c \
 	crew.c \
@@ -11,10 +12,13 @@ test_host_SOURCES = \
 	main.c \
 	manager.c \
 	packing.c \
+	pins.c \
 	planning.c \
 	pool.c \
 	regions.c \
 	settings.c \
 	slicing.c \
+	staging.c \
 	stream.c \
-	suites.h
+	suites.h \
+	trial.c trial.h

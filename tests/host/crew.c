@@ -4,7 +4,7 @@
 #include <pthread.h>
 #include <signal.h>
 
-enum { THREADS = 4, CALLERS = 3, PIECES = 50, ROUNDS = 500 };
+enum { THREADS = 4, CALLERS = 12, PIECES = 50, ROUNDS = 100 };
 
 struct tally {
     int *calls;
@@ -17,8 +17,12 @@ static void count_call(const void *job, int piece)
 
 static void *run_rounds(void *calls)
 {
-    for (int round = 0; round < ROUNDS; round++)
-        clf_crew_run(count_call, &(struct tally){calls}, PIECES);
+    for (int round = 0; round < ROUNDS; round++) {
+        const struct tally first = {calls}, second = {(int *)calls + PIECES / 2};
+        struct shift *shift = clf_crew_start(count_call, &first, PIECES / 2);
+        clf_crew_finish(clf_crew_start(count_call, &second, PIECES / 2));
+        clf_crew_finish(shift);
+    }
     return NULL;
 }
 
@@ -57,7 +61,7 @@ START_TEST(every_helper_works_and_only_the_caller_takes_signals)
     pthread_barrier_init(&barrier, NULL, THREADS);
     clf_crew_hire(2);
     clf_crew_hire(THREADS);
-    clf_crew_run(meet, &(struct meeting){&barrier, masks}, THREADS);
+    clf_crew_finish(clf_crew_start(meet, &(struct meeting){&barrier, masks}, THREADS));
     int blocked = 0;
     for (int i = 0; i < THREADS; i++)
         blocked += sigismember(&masks[i], SIGTERM) && sigismember(&masks[i], SIGUSR1);

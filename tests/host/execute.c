@@ -1,32 +1,16 @@
-/* Whole executes, both ways. Every transform has 4 points, so that few kernels are compiled and the
- * definition of the DFT is a fast enough reference; the layouts are what is tested. */
-#include "host/host.h"
+/* Whole executes, wrapped and staged. */
 #include "suites.h"
+#include "trial.h"
 
-#include <complex.h>
-#include <math.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <sys/mman.h>
-
-enum { POINTS = 4, WAYS = 2 };
-
-/* Rows whose arrays all lie in one block of floats. */
-struct layout {
-    enum kind kind;
-    enum placement placement;
-    bool split;
-    int64_t strides[2];
-    struct dim loop;
-    int64_t starts[ARRAY_SCRATCH];
-    size_t floats;
-};
 
 /* Rows that take more chunks than the ring has slots, and end in a short one. */
 enum { MANY = 150001, MANY_FLOATS = 8 * MANY };
 
 static const struct layout layouts[] = {
-    /* contiguous, and transposed, which cannot be sliced */
+    /* contiguous, and transposed */
     {FORWARD, OUT_OF_PLACE, false, {2, 2}, {5, {8, 8}}, {1, 0, 43, 0}, 90},
     {FORWARD, IN_PLACE, false, {2, 2}, {5, {8, 8}}, {3, 0, 3, 0}, 50},
     {FORWARD, IN_PLACE, false, {2, 2}, {MANY, {8, 8}}, {0}, MANY_FLOATS},
@@ -53,98 +37,6 @@ static const struct layout layouts[] = {
 
 static const struct layout rows = {FORWARD,         OUT_OF_PLACE,      false, {2, 2},
                                    {20000, {8, 8}}, {0, 0, 160000, 0}, 320000};
-
-static struct host_plan *plan_for(const struct layout *layout, int way)
-{
-    const struct problem problem = with_rows(
-        (struct problem){
-            .kind = layout->kind, .placement = layout->placement, .split = layout->split},
-        (struct dim){POINTS, {layout->strides[INPUT], layout->strides[OUTPUT]}}, layout->loop);
-    struct error error;
-    setenv("CLFFTW_STAGING", way ? "copy" : "auto", 1);
-    struct host_plan *plan = clf_host_plan_create(&problem, GENERAL_KERNELS, &error);
-    ck_assert_msg(plan, "%s", error.text);
-    return plan;
-}
-
-static float *random_floats(size_t count)
-{
-    float *floats = malloc(count * sizeof *floats);
-    ck_assert_ptr_nonnull(floats);
-    for (size_t i = 0; i < count; i++)
-        floats[i] = (float)(lrand48() % 1000);
-    return floats;
-}
-
-static float *copy_of(const float *floats, size_t count)
-{
-    return memcpy(random_floats(count), floats, count * sizeof *floats);
-}
-
-/* Where one part of an element lies in the block. */
-static int64_t at(const struct layout *layout, enum side side, int part, int64_t row, int k)
-{
-    const int64_t *starts = &layout->starts[side == INPUT ? ARRAY_IN : ARRAY_OUT];
-    return (layout->split ? starts[part] : starts[0] + part) + row * layout->loop.stride[side] +
-           k * layout->strides[side];
-}
-
-static void apply_dft(const struct layout *layout, const float *before, float *after)
-{
-    const float complex roots[POINTS] = {1, -I, -1, I};
-    const bool real = layout->kind == REAL_TO_COMPLEX;
-    for (int64_t row = 0; row < layout->loop.n; row++) {
-        for (int k = 0; k < (real ? POINTS / 2 + 1 : POINTS); k++) {
-            float complex sum = 0;
-            for (int j = 0; j < POINTS; j++)
-                sum +=
-                    roots[j * k % POINTS] * (before[at(layout, INPUT, 0, row, j)] +
-                                             (real ? 0 : before[at(layout, INPUT, 1, row, j)]) * I);
-            after[at(layout, OUTPUT, 0, row, k)] = crealf(sum);
-            after[at(layout, OUTPUT, 1, row, k)] = cimagf(sum);
-        }
-    }
-}
-
-/* The values are whole numbers, so any misplaced one is off by at least 1. */
-static void assert_same(const float *actual, const float *expected, size_t count)
-{
-    size_t i = 0;
-    while (i < count && fabsf(actual[i] - expected[i]) < 0.01F)
-        i++;
-    ck_assert_msg(i == count, "float %zu is %g, not %g", i, actual[i], expected[i]);
-}
-
-static void execute(struct host_plan *plan, const struct layout *layout, void *block)
-{
-    void *arrays[ARRAY_COUNT] = {NULL};
-    struct error error;
-    for (int array = 0; array < ARRAY_SCRATCH; array++)
-        arrays[array] = (char *)block + layout->starts[array] * (int64_t)sizeof(float);
-    ck_assert_msg(clf_host_plan_execute(plan, arrays, &error), "%s", error.text);
-}
-
-/* A block of random input, and what all of it must hold after an execute. */
-struct trial {
-    const struct layout *layout;
-    struct host_plan *plan;
-    float *block, *expected;
-};
-
-static struct trial begin_trial(const struct layout *layout, struct host_plan *plan)
-{
-    float *block = random_floats(layout->floats);
-    float *expected = copy_of(block, layout->floats);
-    apply_dft(layout, block, expected);
-    return (struct trial){layout, plan, block, expected};
-}
-
-static void end_trial(struct trial trial)
-{
-    assert_same(trial.block, trial.expected, trial.layout->floats);
-    free(trial.block);
-    free(trial.expected);
-}
 
 START_TEST(writes_the_output_and_nothing_else)
 {

@@ -19,9 +19,10 @@ void assert_mentions(const struct error *error, const char *text)
 
 int main(void)
 {
-    TCase *(*const makers[])(void) = {choice_tests, settings_tests, packing_tests, slicing_tests,
-                                      stream_tests, regions_tests,  crew_tests,    manager_tests,
-                                      pool_tests,   execute_tests,  planning_tests};
+    TCase *(*const makers[])(void) = {choice_tests, settings_tests, packing_tests,  slicing_tests,
+                                      stream_tests, regions_tests,  crew_tests,     manager_tests,
+                                      pool_tests,   execute_tests,  planning_tests, staging_tests,
+                                      pins_tests};
     Suite *suite = suite_create("host");
     for (int i = 0; i < COUNT(makers); i++) {
         TCase *tests = makers[i]();

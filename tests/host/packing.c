@@ -37,14 +37,11 @@ static struct problem random_problem(void)
     return problem;
 }
 
-/* Packing may join loops but keeps their order, so an index means the same in both problems. */
+/* An index means the same in a problem and in its packed form. */
 static int64_t offset_at(const struct problem *problem, enum side side, int64_t index)
 {
     const struct tensor elements = clf_problem_elements(problem, side);
-    int64_t offset = 0;
-    for (int i = 0; i < elements.rank; index /= elements.dims[i++].n)
-        offset += index % elements.dims[i].n * elements.dims[i].stride[side];
-    return offset;
+    return clf_tensor_offset(&elements, side, index);
 }
 
 static void copy_in_random_windows(const struct packing *packing, void *const arrays[], char *dense)

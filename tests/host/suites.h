@@ -14,11 +14,13 @@ TCase *crew_tests(void);
 TCase *execute_tests(void);
 TCase *manager_tests(void);
 TCase *packing_tests(void);
+TCase *pins_tests(void);
 TCase *planning_tests(void);
 TCase *pool_tests(void);
 TCase *regions_tests(void);
 TCase *settings_tests(void);
 TCase *slicing_tests(void);
+TCase *staging_tests(void);
 TCase *stream_tests(void);
 
 /* Gives a problem one axis and one loop. */

@@ -29,6 +29,7 @@ oracle_SOURCES = \
 	test_huge.c \
 	test_layouts.c \
 	test_lengths.c \
+	test_memory.c \
 	test_r2r.c \
 	test_r2r_contract.c \
 	test_r2r_lengths.c \

@@ -16,7 +16,7 @@ static void add_suites(SRunner *runner)
 {
     static Suite *(*const suites[])(void) = {
         cases_suite, forms_suite,  contract_suite, threads_suite, lengths_suite, layouts_suite,
-        r2r_suite,   sweeps_suite, tuned_suite,    targets_suite, huge_suite};
+        r2r_suite,   sweeps_suite, tuned_suite,    targets_suite, memory_suite,  huge_suite};
     if (settings.problem) {
         Suite *suite = suite_create("chosen");
         add_problems_once(suite, "problem", chosen_problem, 1, 1);

@@ -36,6 +36,7 @@ enum spec_option {
     UNALIGNED = 2,  /* each array starts at an odd multiple of the size of a real */
     NEW_ARRAYS = 4, /* planned on other arrays */
     MOVED = 8,      /* planned on other arrays, with the opposite placement */
+    PINNED = 16,    /* with clfftw_pin, for the execute */
 };
 
 /* How the problem is planned. All but the first lead to specialised kernels. */

@@ -5,6 +5,7 @@
 #include "settings.h"
 #include "subject.h"
 
+#include <clfftw.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
@@ -93,11 +94,14 @@ static bool execute_and_verify(struct arena *arena, void *plan, bool own, struct
 {
     arena_randomise(arena, random);
     struct arena before = arena_copy(arena);
+    const bool pins = arena->spec.options & PINNED;
+    bool right = !pins || clfftw_pin(arena->memory, arena->bytes) == CLFFTW_SUCCESS;
     if (own)
         subject_execute(&arena->spec, plan);
     else
         subject_execute_on(arena, plan);
-    const bool right = verify_result(&before, arena);
+    right = right && (!pins || clfftw_unpin(arena->memory) == CLFFTW_SUCCESS);
+    right = right ? verify_result(&before, arena) : reject(&arena->spec, "%s", clfftw_last_error());
     arena_destroy(&before);
     return right;
 }

@@ -113,6 +113,37 @@ static void destroy_on_host(struct task *task)
     clf_host_plan_destroy(state->plan);
 }
 
+static bool plan_on_pinned(struct task *task, struct error *error)
+{
+    if (!plan_on_host(task, error))
+        return false;
+    if (pin_arrays(task, error))
+        return true;
+    destroy_on_host(task);
+    return false;
+}
+
+static void destroy_on_pinned(struct task *task)
+{
+    unpin_arrays(task);
+    destroy_on_host(task);
+}
+
+const struct contender pinned_on_host = {
+    .name = "pinned",
+    .mode = HOST_TO_HOST,
+    .storage = &host_storage,
+    .state_bytes = sizeof(struct host_state),
+    .effort.rigour = MEASURE,
+    .is_ours = true,
+    .only_if_named = true,
+    .start = opencl_start,
+    .supports = supports,
+    .plan = plan_on_pinned,
+    .execute = execute_on_host,
+    .destroy = destroy_on_pinned,
+};
+
 #define ENGINE(where, NAME, ...)                                                                   \
     {                                                                                              \
         .name = (NAME), .state_bytes = sizeof(struct where##_state), .is_ours = true,              \

@@ -59,8 +59,17 @@ extern const struct contender clfftw_on_device[EFFORT_COUNT], clfftw_on_host[EFF
 
 extern const struct contender copy_on_device, cufft_on_device, vkfft_on_device;
 extern const struct contender fftw_on_host, cufftw_on_host;
+extern const struct contender pinned_on_host, bus_on_host, ring_on_host;
+
+/* What the floors move each way. The sides of a real transform differ a little in size. */
+size_t copied_bytes(const struct job *job);
+bool is_a_copy(const struct job *job, const void *input, const void *output);
+
+/* Pins both of a task's arrays or neither. */
+bool pin_arrays(const struct task *task, struct error *error);
+void unpin_arrays(const struct task *task);
 
 /* This library through its public API, which may hand a plan to FFTW. */
-extern const struct contender routed_on_host;
+extern const struct contender routed_on_host, auto_on_host;
 
 #endif

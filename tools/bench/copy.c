@@ -38,8 +38,7 @@ struct state {
     size_t vectors;
 };
 
-/* The sides of a real transform differ a little in size. */
-static size_t copied_bytes(const struct job *job)
+size_t copied_bytes(const struct job *job)
 {
     return job_bytes(job, job->kind == JOB_C2R ? OUTPUT : INPUT);
 }
@@ -103,7 +102,7 @@ static bool plan(struct task *task, struct error *error)
     return true;
 }
 
-static bool is_right(const struct job *job, const void *input, const void *output)
+bool is_a_copy(const struct job *job, const void *input, const void *output)
 {
     return memcmp(input, output, copied_bytes(job)) == 0;
 }
@@ -116,5 +115,5 @@ const struct contender copy_on_device = {
     .start = start,
     .plan = plan,
     .execute = execute,
-    .is_right = is_right,
+    .is_right = is_a_copy,
 };

@@ -162,6 +162,11 @@ static bool plan_ours(struct task *task, struct error *error)
     return plan_threaded(&ours[task->job->precision], task->time_limit, task, error);
 }
 
+static bool plan_like_fftw(struct task *task, struct error *error)
+{
+    return plan_threaded(&ours[task->job->precision], FFTW_PLANNING_SECONDS, task, error);
+}
+
 static bool plan_fftw(struct task *task, struct error *error)
 {
     return plan_threaded(&fftw[task->job->precision], FFTW_PLANNING_SECONDS, task, error);
@@ -223,6 +228,21 @@ const struct contender routed_on_host = {
     .cleanup = cleanup,
     .export_wisdom = export_wisdom,
     .import_wisdom = import_wisdom,
+};
+
+const struct contender auto_on_host = {
+    .name = "auto",
+    .mode = HOST_TO_HOST,
+    .storage = &host_storage,
+    .state_bytes = sizeof(struct state),
+    .is_ours = true,
+    .only_if_named = true,
+    .c2r_destroys_input = true,
+    .start = start_ours,
+    .supports = fits_int,
+    .plan = plan_like_fftw,
+    .execute = execute,
+    .destroy = destroy,
 };
 
 const struct contender fftw_on_host = {

@@ -51,12 +51,13 @@ static bool run(struct options *options)
 int main(int argc, char **argv)
 {
     struct options options = options_parse(argc, argv);
-    setenv("CLFFTW_ROUTE", options.routing ? "auto" : "device", 1);
+    const bool plans_only = options.planning.problems || options.planning.unseen;
+    setenv("CLFFTW_ROUTE", plans_only ? "device" : "auto", 1);
     bool ok = true;
     if (options.list_only)
         for (int i = 0; i < options.list.count; i++)
             puts(job_name(&options.list.jobs[i]).text);
-    else if (options.planning.problems || options.planning.unseen)
+    else if (plans_only)
         ok = planning_compare(&options);
     else if (options.routing)
         ok = routing_compare(&options.list, options.settings, options.csv);

@@ -15,7 +15,8 @@ static const struct contender *const contenders[] = {
     &clfftw_on_device[0], &clfftw_on_device[1], &clfftw_on_device[2], &clfftw_on_device[3],
     &clfftw_on_device[4], &copy_on_device,      &cufft_on_device,     &vkfft_on_device,
     &clfftw_on_host[0],   &clfftw_on_host[1],   &clfftw_on_host[2],   &clfftw_on_host[3],
-    &clfftw_on_host[4],   &fftw_on_host,        &cufftw_on_host,
+    &clfftw_on_host[4],   &auto_on_host,        &pinned_on_host,      &bus_on_host,
+    &ring_on_host,        &fftw_on_host,        &cufftw_on_host,
 };
 
 enum { CONTENDER_COUNT = sizeof contenders / sizeof contenders[0] };
@@ -36,8 +37,9 @@ static const char help[] =
     "  -p, --planning[=PART]  time planning: of problems, of unseen lengths, or both\n"
     "  -m, --mode=MODE        device, host or both (the default)\n"
     "  -c, --contenders=LIST  some of clfftw,copy,cufft,vkfft,fftw,cufftw\n"
-    "                         (default: all that are found), and clfftw's other\n"
-    "                         efforts: estimate,first,patient,exhaustive\n"
+    "                         (default: all that are found); clfftw's other forms:\n"
+    "                         estimate,first,patient,exhaustive,auto,pinned; and\n"
+    "                         the floors for host arrays: ring,bus\n"
     "  -t, --time=SECONDS     time spent on each measurement (default 0.1)\n"
     "  -L, --limit=SECONDS    time limit on clfftw's planner (default: none)\n"
     "  -j, --threads=N        FFTW's threads (default: all cores)\n"

@@ -6,7 +6,7 @@
 
 #include <stdio.h>
 
-enum { MAX_CONTENDERS = 8 };
+enum { MAX_CONTENDERS = 12 };
 
 /* The contenders of one mode. Ours come first. */
 struct lineup {

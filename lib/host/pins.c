@@ -1,0 +1,241 @@
+/* A runtime pins memory that is wrapped in a buffer and mapped, and from then on takes those
+ * addresses to mean those pages. Two things give the addresses other pages behind its back: freeing
+ * the memory, which breaks the pin's seal, and a write after a fork. */
+#include "host/pins.h"
+
+#include "cl/status.h"
+#include "host/seal.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+struct pin {
+    struct region region;
+    struct seal seal;
+    const struct device *device;
+    cl_mem buffer;
+    bool was_forked;
+    LIST_ENTRY(pin) link;
+};
+
+/* Executes hold it for reading, and must not starve a fork or an unpin. */
+static pthread_rwlock_t lock = PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP;
+static LIST_HEAD(, pin) pins;
+static atomic_int pin_count;
+static bool is_child; /* which must not call OpenCL */
+
+static bool wrap(struct pin *pin, struct error *error)
+{
+    const struct device *device = pin->device;
+    const size_t bytes = pin->region.bytes;
+    if (bytes > (size_t)device->target.buffer_bytes)
+        return clf_fail(error, "it has %zu bytes, but the largest buffer on %s has %" PRId64, bytes,
+                        device->name, device->target.buffer_bytes);
+    cl_int status;
+    cl_mem buffer = clCreateBuffer(device->context, CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR, bytes,
+                                   pin->region.start, &status);
+    if (status == CL_SUCCESS)
+        clEnqueueMapBuffer(device->queue, buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, bytes, 0,
+                           NULL, NULL, &status);
+    if (status == CL_SUCCESS)
+        pin->buffer = buffer;
+    else if (buffer)
+        clReleaseMemObject(buffer);
+    return clf_cl_check(status, "pinning", error);
+}
+
+static void unwrap(struct pin *pin)
+{
+    if (!pin->buffer)
+        return;
+    clEnqueueUnmapMemObject(pin->device->queue, pin->buffer, pin->region.start, 0, NULL, NULL);
+    clFinish(pin->device->queue);
+    clReleaseMemObject(pin->buffer);
+    pin->buffer = NULL;
+}
+
+static void drop(struct pin *pin)
+{
+    unwrap(pin);
+    clf_seal_remove(&pin->seal);
+    LIST_REMOVE(pin, link);
+    pin_count--;
+    free(pin);
+}
+
+static void drop_the_freed(void)
+{
+    for (struct pin *pin = LIST_FIRST(&pins), *next; pin; pin = next) {
+        next = LIST_NEXT(pin, link);
+        if (clf_seal_is_intact(&pin->seal))
+            continue;
+        clf_log("the memory at %p was freed while it was pinned", (void *)pin->region.start);
+        drop(pin);
+    }
+}
+
+void clf_pins_prune(void)
+{
+    if (pin_count == 0)
+        return;
+    pthread_rwlock_wrlock(&lock);
+    drop_the_freed();
+    pthread_rwlock_unlock(&lock);
+}
+
+static void before_fork(void)
+{
+    pthread_rwlock_wrlock(&lock);
+}
+
+static void in_parent(void)
+{
+    for (struct pin *pin = LIST_FIRST(&pins); pin; pin = LIST_NEXT(pin, link))
+        pin->was_forked = true;
+    pthread_rwlock_unlock(&lock);
+}
+
+/* A child inherits neither pinned pages nor locked ones, but may still unpin. */
+static void in_child(void)
+{
+    for (struct pin *pin = LIST_FIRST(&pins); pin; pin = LIST_NEXT(pin, link)) {
+        pin->buffer = NULL;
+        pin->seal = (struct seal){0};
+    }
+    is_child = true;
+    lock = (pthread_rwlock_t)PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP;
+}
+
+static void watch_forks(void)
+{
+    pthread_atfork(before_fork, in_parent, in_child);
+}
+
+/* Pins do not overlap, so this is the only one that could hold all of the region. */
+static struct pin *find_overlapping(struct region region)
+{
+    struct pin *pin = LIST_FIRST(&pins);
+    while (pin && !clf_regions_overlap(pin->region, region))
+        pin = LIST_NEXT(pin, link);
+    return pin;
+}
+
+static clfftw_status add(struct pin *pin, struct error *error)
+{
+    drop_the_freed();
+    const struct pin *other = find_overlapping(pin->region);
+    if (other) {
+        clf_fail(error, "it overlaps the %zu bytes that are pinned at %p", other->region.bytes,
+                 (void *)other->region.start);
+        return CLFFTW_BAD_ARGUMENT;
+    }
+    if (!clf_seal_set(&pin->seal, pin->region, error))
+        return CLFFTW_OUT_OF_RESOURCES;
+    /* Less than a page has no seal, and little to gain. */
+    if (pin->device && pin->seal.pages[0] && !is_child && !wrap(pin, error)) {
+        clf_seal_remove(&pin->seal);
+        return CLFFTW_OUT_OF_RESOURCES;
+    }
+    LIST_INSERT_HEAD(&pins, pin, link);
+    pin_count++;
+    return CLFFTW_SUCCESS;
+}
+
+clfftw_status clf_pin(const struct device *device, struct region region, struct error *error)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, watch_forks);
+    if (region.bytes == 0 || !clf_is_mapped(region)) {
+        clf_fail(error, region.bytes ? "not all of it is the program's memory" : "its size is 0");
+        return CLFFTW_BAD_ARGUMENT;
+    }
+    struct pin *pin = malloc(sizeof *pin);
+    if (!pin) {
+        clf_fail(error, "out of memory");
+        return CLFFTW_OUT_OF_RESOURCES;
+    }
+    *pin = (struct pin){.region = region, .device = device};
+    pthread_rwlock_wrlock(&lock);
+    const clfftw_status status = add(pin, error);
+    pthread_rwlock_unlock(&lock);
+    if (status != CLFFTW_SUCCESS)
+        free(pin);
+    return status;
+}
+
+static struct pin *find_starting_at(const void *memory)
+{
+    struct pin *pin = LIST_FIRST(&pins);
+    while (pin && pin->region.start != memory)
+        pin = LIST_NEXT(pin, link);
+    return pin;
+}
+
+/* Every fftw_free comes here, so it looks before it makes executes wait. */
+bool clf_unpin(const void *memory)
+{
+    if (pin_count == 0)
+        return false;
+    pthread_rwlock_rdlock(&lock);
+    const bool found = find_starting_at(memory) != NULL;
+    pthread_rwlock_unlock(&lock);
+    if (!found)
+        return false;
+    pthread_rwlock_wrlock(&lock);
+    struct pin *pin = find_starting_at(memory);
+    if (pin)
+        drop(pin);
+    pthread_rwlock_unlock(&lock);
+    return true;
+}
+
+/* The pin that the bus would use for the region, sound or not. */
+static struct pin *find_wrapped(struct region region)
+{
+    struct pin *pin = region.bytes > 0 ? find_overlapping(region) : NULL;
+    return pin && pin->buffer && clf_region_contains(pin->region, region) ? pin : NULL;
+}
+
+static bool is_sound(const struct pin *pin)
+{
+    return !pin->was_forked && clf_seal_is_intact(&pin->seal);
+}
+
+/* Pinning again gives the process pages of its own. If that fails, the ring serves the memory. */
+static void mend(const struct region regions[2])
+{
+    struct error error;
+    drop_the_freed();
+    for (enum side side = INPUT; side <= OUTPUT; side++) {
+        struct pin *pin = find_wrapped(regions[side]);
+        if (!pin || !pin->was_forked)
+            continue;
+        unwrap(pin);
+        pin->was_forked = false;
+        if (!wrap(pin, &error))
+            clf_log("a pin is lost after a fork: %s", error.text);
+    }
+}
+
+struct hold clf_pins_hold(const struct region regions[2])
+{
+    while (pin_count > 0) {
+        pthread_rwlock_rdlock(&lock);
+        const struct pin *in = find_wrapped(regions[INPUT]), *out = find_wrapped(regions[OUTPUT]);
+        if ((in || out) && (!in || is_sound(in)) && (!out || out == in || is_sound(out)))
+            return (struct hold){{in != NULL, out != NULL}};
+        pthread_rwlock_unlock(&lock);
+        if (!in && !out)
+            break;
+        pthread_rwlock_wrlock(&lock);
+        mend(regions);
+        pthread_rwlock_unlock(&lock);
+    }
+    return (struct hold){{false, false}};
+}
+
+void clf_pins_let_go(struct hold hold)
+{
+    if (hold.pinned[INPUT] || hold.pinned[OUTPUT])
+        pthread_rwlock_unlock(&lock);
+}

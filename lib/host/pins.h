@@ -1,0 +1,29 @@
+/* The caller's memory that the bus reaches directly. Thread-safe. */
+#ifndef CLFFTW_HOST_PINS_H
+#define CLFFTW_HOST_PINS_H
+
+#include "cl/device.h"
+#include "host/regions.h"
+
+#include <clfftw.h>
+
+/* With no device, the pin is only kept on record. Every pin must name the same device, or none. */
+clfftw_status clf_pin(const struct device *device, struct region region, struct error *error);
+
+/* Whether a pin started there. It is quick if none did. */
+bool clf_unpin(const void *memory);
+
+/* Drops the pins whose memory was freed. A runtime would use their old pages for any transfer at
+ * those addresses, such as that of a table. */
+void clf_pins_prune(void);
+
+struct hold {
+    bool pinned[2];
+};
+
+/* Tells which regions lie in a sound pin. Until the hold is let go, unpinning and fork wait. */
+struct hold clf_pins_hold(const struct region regions[2]);
+
+void clf_pins_let_go(struct hold hold);
+
+#endif

@@ -1,0 +1,24 @@
+/* Tells whether a range of addresses still has the pages that it had. */
+#ifndef CLFFTW_HOST_SEAL_H
+#define CLFFTW_HOST_SEAL_H
+
+#include "core/error.h"
+#include "host/regions.h"
+
+/* The first and last whole pages of the range are locked in memory. No allocator can discard a
+ * locked page except by unmapping it, and what is mapped there next is not locked. */
+struct seal {
+    char *pages[2];    /* NULL if the range has no whole page */
+    bool we_locked[2]; /* rather than the program */
+};
+
+bool clf_is_mapped(struct region region);
+
+bool clf_seal_set(struct seal *seal, struct region region, struct error *error);
+
+bool clf_seal_is_intact(const struct seal *seal);
+
+/* Also takes what is left of a broken seal. */
+void clf_seal_remove(const struct seal *seal);
+
+#endif

@@ -1,0 +1,143 @@
+#include "host/staging.h"
+
+enum {
+    /* More chunks overlap better, but each costs about 10 microseconds of OpenCL calls. */
+    WANTED_CHUNKS = 8,
+    MIN_CHUNK_BYTES = 512 << 10,
+    MAX_CHUNK_BYTES = 8 << 20,
+    /* The kernels of a smaller transform take less time than splitting it would. */
+    MIN_SPLIT_CHUNKS = 4,
+    MOST_CHUNKS_A_SLICE = 8,
+};
+
+static size_t larger_side_bytes(const struct packing packings[2])
+{
+    return greatest(packings[INPUT].bytes, packings[OUTPUT].bytes);
+}
+
+/* What one store can have without crowding out the others. */
+static size_t store_limit(const struct target *target)
+{
+    return least((size_t)target->buffer_bytes, (size_t)target->memory_bytes / STORE_COUNT);
+}
+
+static size_t largest_chunk(const struct target *target)
+{
+    const size_t pages = store_limit(target) / (2 * RING_SLOTS) / PAGE_BYTES;
+    return least(MAX_CHUNK_BYTES, greatest(pages, 1) * PAGE_BYTES);
+}
+
+/* Whether no element is repeated, and the axis steps over all the others. */
+static bool is_outermost(const struct problem *packed, int axis, const struct packing *packing)
+{
+    const struct tensor elements = clf_problem_elements(packed, packing->side);
+    const struct dim *dim = &elements.dims[axis];
+    return clf_tensor_nests(&elements, packing->side, 1) &&
+           (size_t)(dim->n * dim->stride[packing->side]) * packing->real_bytes == packing->bytes;
+}
+
+/* The axis along which a lone transform is cut into slabs. */
+static int slab_axis(const struct problem *packed, const struct packing packings[2],
+                     const struct target *target)
+{
+    const int axis = clf_outer_axis(packed);
+    const bool is_worthwhile =
+        axis != NO_AXIS && packed->loops.rank == 0 &&
+        larger_side_bytes(packings) > MIN_SPLIT_CHUNKS * largest_chunk(target);
+    return is_worthwhile && is_outermost(packed, axis, &packings[INPUT]) &&
+                   is_outermost(packed, axis, &packings[OUTPUT])
+               ? axis
+               : NO_AXIS;
+}
+
+static void split_in_place(const struct problem *problem, int axis, struct problem halves[2])
+{
+    const struct tensor middle = clf_problem_elements(problem, clf_middle_side(problem));
+    clf_split(problem, axis, &middle, halves);
+    halves[OUTER].placement = IN_PLACE;
+}
+
+/* Slabs can be sliced wherever they lie, since all input is up before any output comes down. */
+static void lay_out_slabs(const struct problem *problem, const struct problem *packed, int axis,
+                          struct slice_limits limits, struct staging *staging,
+                          struct problem halves[2])
+{
+    const enum side side = clf_middle_side(problem);
+    struct problem callers[2];
+    split_in_place(problem, axis, callers);
+    split_in_place(packed, axis, halves);
+    clf_slice(&callers[INNER], limits, &staging->slicing, &halves[INNER]);
+    staging->resident[side] = true;
+    const struct packing *slab = &staging->slicing.packings[side];
+    halves[INNER].aligned = slab->bytes % (2 * slab->real_bytes) == 0;
+}
+
+void clf_staging_lay_out(const struct problem *problem, const struct target *target,
+                         struct staging *staging, struct problem halves[2])
+{
+    struct problem packed;
+    struct packing packings[2];
+    clf_pack_problem(problem, &packed, packings);
+    const size_t share = divide_up(larger_side_bytes(packings), WANTED_CHUNKS);
+    const size_t chunk = least(round_up(share, MIN_CHUNK_BYTES), largest_chunk(target));
+    const struct slice_limits limits = {
+        chunk, least(MOST_CHUNKS_A_SLICE * chunk, store_limit(target) / (LANE_COUNT + 1))};
+
+    *staging = (struct staging){.extents = clf_extents(problem), .chunk_bytes = chunk};
+    const int axis = slab_axis(&packed, packings, target);
+    if (axis == NO_AXIS)
+        clf_slice(problem, limits, &staging->slicing, &halves[INNER]);
+    else
+        lay_out_slabs(problem, &packed, axis, limits, staging, halves);
+    staging->lanes = least(staging->slicing.count, LANE_COUNT);
+}
+
+size_t clf_staging_scratch_start(const struct staging *staging, size_t scratch_bytes, size_t slice)
+{
+    return slice % staging->lanes * round_up(scratch_bytes, PAGE_BYTES);
+}
+
+size_t clf_staging_slice_start(const struct staging *staging, enum side side, size_t slice)
+{
+    const size_t bytes = staging->slicing.packings[side].bytes;
+    return staging->resident[side] ? slice * bytes
+                                   : clf_staging_scratch_start(staging, bytes, slice);
+}
+
+/* Only a batch goes both ways at once. Anything else has one ring for both directions. */
+size_t clf_staging_ring_start(const struct staging *staging, enum side side)
+{
+    const bool is_batch = staging->slicing.count > 1 && !clf_staging_is_split(staging);
+    return side == OUTPUT && is_batch ? RING_SLOTS * staging->chunk_bytes : 0;
+}
+
+static size_t side_store_bytes(const struct staging *staging, enum side side)
+{
+    const size_t held = staging->resident[side] ? staging->slicing.count : staging->lanes;
+    return clf_staging_slice_start(staging, side, held - 1) + staging->slicing.packings[side].bytes;
+}
+
+static size_t moved_bytes(const struct staging *staging)
+{
+    return staging->slicing.count * larger_side_bytes(staging->slicing.packings);
+}
+
+struct sizes clf_staging_sizes(const struct staging *staging, const size_t scratch_bytes[2])
+{
+    const size_t bytes = moved_bytes(staging);
+    const bool is_one_chunk = staging->slicing.count == 1 && bytes <= staging->chunk_bytes;
+    const size_t ring = is_one_chunk ? bytes : RING_SLOTS * staging->chunk_bytes;
+    const size_t last_scratch =
+        clf_staging_scratch_start(staging, scratch_bytes[INNER], staging->lanes - 1);
+    return (struct sizes){{
+        [STORE_INPUT] = side_store_bytes(staging, INPUT),
+        [STORE_OUTPUT] = side_store_bytes(staging, OUTPUT),
+        [STORE_SCRATCH] = greatest(last_scratch + scratch_bytes[INNER], scratch_bytes[OUTER]),
+        [STORE_RING] = clf_staging_ring_start(staging, OUTPUT) + ring,
+    }};
+}
+
+bool clf_staging_uses_crew(const struct staging *staging)
+{
+    return moved_bytes(staging) >= MIN_SHARED_BYTES;
+}
