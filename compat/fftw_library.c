@@ -133,19 +133,18 @@ struct search {
     uintptr_t address;
 };
 
+/* Stops at the object with the address: 1 if that is FFTW, or else -1. */
 static int holds_address(struct dl_phdr_info *object, size_t size, void *data)
 {
     (void)size;
     const struct search *search = data;
     /* A program may have opened the file by a shorter or longer name: .so or .so.3.6.10. */
     const size_t stem = strlen(search->soname) - strlen(".3");
-    if (strncmp(basename(object->dlpi_name), search->soname, stem) != 0)
-        return 0;
     for (int i = 0; i < object->dlpi_phnum; i++) {
         const ElfW(Phdr) *segment = &object->dlpi_phdr[i];
         if (segment->p_type == PT_LOAD &&
             search->address - (object->dlpi_addr + segment->p_vaddr) < segment->p_memsz)
-            return 1;
+            return strncmp(basename(object->dlpi_name), search->soname, stem) == 0 ? 1 : -1;
     }
     return 0;
 }
@@ -154,5 +153,5 @@ static int holds_address(struct dl_phdr_info *object, size_t size, void *data)
 bool clf_fftw_contains(enum precision precision, const void *address)
 {
     struct search search = {names[precision].core, (uintptr_t)address};
-    return dl_iterate_phdr(holds_address, &search) != 0;
+    return dl_iterate_phdr(holds_address, &search) > 0;
 }

@@ -103,7 +103,7 @@ static bool prepare(struct api_plan *plan, unsigned flags)
         return false;
     struct decision decision;
     struct error why;
-    const bool routed = clf_route(&plan->problem, flags, &decision, &why);
+    const bool routed = clf_route(&plan->problem, plan->call.arrays, flags, &decision, &why);
     if (routed && lacks_wisdom(plan, flags, decision.venue))
         return false;
     if (!routed || !find_venue(plan, flags, decision, &why)) {

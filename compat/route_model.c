@@ -4,6 +4,7 @@
 #include "route_model.h"
 
 #include "core/factor.h"
+#include "host/slicing.h"
 
 #include <math.h>
 
@@ -35,9 +36,10 @@ static const struct {
     int largest_fast_prime;    /* a length with a larger factor needs a convolution, ... */
     double fftw_convolution;   /* ... which is this many times slower in FFTW, ... */
     double device_convolution; /* ... and this many on a device */
-    double bus_rate;           /* bytes a second, each way in turn */
+    double bus_rate;           /* bytes a second, each way */
     double copy_rate;          /* bytes a second that one thread stages, ... */
     double gather_slowdown;    /* ... and how many times fewer if no elements are adjacent */
+    double most_slices;        /* of a batch */
     double estimate_executes;  /* over which a plan with FFTW_ESTIMATE must repay its setup */
     double measure_executes;   /* the same for a program that was ready to wait for its plan */
     double margin;             /* the factor by which a device must win */
@@ -52,6 +54,7 @@ static const struct {
     .bus_rate = 20e9,
     .copy_rate = 3.5e9,
     .gather_slowdown = 3,
+    .most_slices = 8,
     .estimate_executes = 200,
     .measure_executes = 5000,
     .margin = 1.25,
@@ -119,11 +122,34 @@ static bool has_runs(const struct problem *problem, enum side side)
     return false;
 }
 
-static double transfer_seconds(const struct problem *problem, enum side side, int threads)
+static double copy_seconds(const struct problem *problem, enum side side,
+                           struct circumstances circumstances)
 {
-    const double rate =
-        threads * model.copy_rate / (has_runs(problem, side) ? 1 : model.gather_slowdown);
-    return side_bytes(problem, side) / fmin(rate, model.bus_rate);
+    const struct tensor elements = clf_problem_elements(problem, side);
+    const bool has_gaps = (double)(clf_problem_span(problem, side).high + 1) >
+                          (double)clf_tensor_size(&elements) * element_reals(problem, side);
+    const double seconds =
+        side_bytes(problem, side) / (circumstances.copying_threads * model.copy_rate);
+    if (!has_runs(problem, side))
+        return seconds * model.gather_slowdown;
+    return circumstances.pinned[side] && !has_gaps ? 0 : seconds;
+}
+
+/* Copying overlaps the bus. In a batch the directions overlap too, except at its two ends. */
+static double transfer_seconds(const struct problem *problem, struct circumstances circumstances)
+{
+    double in_turn = 0, copying = 0, bus = 0;
+    for (enum side side = INPUT; side <= OUTPUT; side++) {
+        const double copy = copy_seconds(problem, side, circumstances);
+        const double crossing = side_bytes(problem, side) / model.bus_rate;
+        in_turn += fmax(copy, crossing);
+        copying += copy;
+        bus = fmax(bus, crossing);
+    }
+    const double slices = clf_can_slice(problem)
+                              ? fmin((double)clf_tensor_size(&problem->loops), model.most_slices)
+                              : 1;
+    return (in_turn + (slices - 1) * fmax(copying, bus)) / slices;
 }
 
 static double device_seconds(const struct problem *problem, struct circumstances circumstances)
@@ -137,8 +163,7 @@ static double device_seconds(const struct problem *problem, struct circumstances
         return figures->latency_seconds +
                unit_seconds / speedup(circumstances.compute_units, circumstances.cpus);
     return figures->latency_seconds + unit_seconds / circumstances.compute_units +
-           transfer_seconds(problem, INPUT, circumstances.copying_threads) +
-           transfer_seconds(problem, OUTPUT, circumstances.copying_threads);
+           transfer_seconds(problem, circumstances);
 }
 
 struct forecast clf_forecast(const struct problem *problem, struct circumstances circumstances)

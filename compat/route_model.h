@@ -10,6 +10,7 @@ struct circumstances {
     int cpus;        /* that the process may use */
     int fftw_threads;
     int copying_threads;
+    bool pinned[2]; /* the arrays of the plan, by side */
     enum device_class device_class;
     int compute_units;
 };

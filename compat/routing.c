@@ -2,6 +2,7 @@
 
 #include "delegate.h"
 #include "host/manager.h"
+#include "host/pins.h"
 #include "host/settings.h"
 #include "route_model.h"
 #include "route_setting.h"
@@ -81,8 +82,8 @@ static struct decision choose(const struct problem *problem, struct circumstance
                                      : prefer(ON_FFTW, "faster than this device");
 }
 
-static bool route_by_itself(const struct problem *problem, unsigned flags,
-                            struct decision *decision, struct error *error)
+static bool route_by_itself(const struct problem *problem, void *const arrays[ARRAY_COUNT],
+                            unsigned flags, struct decision *decision, struct error *error)
 {
     struct settings settings;
     if (!clf_settings_read(&settings, error))
@@ -96,19 +97,20 @@ static bool route_by_itself(const struct problem *problem, unsigned flags,
         .cpus = settings.cpus,
         .fftw_threads = clf_delegate_usable_threads(problem->precision),
         .copying_threads = settings.threads,
+        .pinned = {clf_is_pinned(arrays[ARRAY_IN]), clf_is_pinned(arrays[ARRAY_OUT])},
     };
     *decision = choose(problem, circumstances);
     return true;
 }
 
-bool clf_route(const struct problem *problem, unsigned flags, struct decision *decision,
-               struct error *error)
+bool clf_route(const struct problem *problem, void *const arrays[ARRAY_COUNT], unsigned flags,
+               struct decision *decision, struct error *error)
 {
     enum route route;
     if (!clf_route_read(&route, error))
         return false;
     if (route == ROUTE_AUTO)
-        return route_by_itself(problem, flags, decision, error);
+        return route_by_itself(problem, arrays, flags, decision, error);
     *decision = route == ROUTE_DEVICE ? (struct decision){ON_DEVICE, false, "CLFFTW_ROUTE=device"}
                                       : (struct decision){ON_FFTW, false, "CLFFTW_ROUTE=fftw"};
     return true;

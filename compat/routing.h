@@ -13,7 +13,7 @@ struct decision {
 };
 
 /* Fails only on a setting that is not valid. Starts OpenCL only if some device could win. */
-bool clf_route(const struct problem *problem, unsigned flags, struct decision *decision,
-               struct error *error);
+bool clf_route(const struct problem *problem, void *const arrays[ARRAY_COUNT], unsigned flags,
+               struct decision *decision, struct error *error);
 
 #endif

@@ -27,7 +27,7 @@ static struct shift {
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t posted = PTHREAD_COND_INITIALIZER;
 static pthread_cond_t finished = PTHREAD_COND_INITIALIZER;
-static int helper_count;
+static atomic_int helper_count;
 
 static bool has_work(const struct shift *shifts)
 {
@@ -95,6 +95,8 @@ static void *help(void *unused)
 
 void clf_crew_hire(int threads)
 {
+    if (helper_count >= threads - 1)
+        return;
     const sigset_t mask = clf_block_signals();
     pthread_t thread;
     pthread_mutex_lock(&lock);

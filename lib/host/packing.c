@@ -25,10 +25,15 @@ static struct tensor walk_through(struct tensor elements, enum side side)
     return elements;
 }
 
+static size_t width_of(const struct problem *problem, enum side side)
+{
+    return clf_problem_side_is_complex(problem, side) ? 2 : 1;
+}
+
 static void pack_side(const struct problem *problem, enum side side, struct problem *packed,
                       struct packing *packing)
 {
-    const size_t width = clf_problem_side_is_complex(problem, side) ? 2 : 1;
+    const size_t width = width_of(problem, side);
     struct tensor elements = distinct_elements(problem, side);
     packing->side = side;
     packing->walk = walk_through(elements, side);
@@ -36,7 +41,7 @@ static void pack_side(const struct problem *problem, enum side side, struct prob
     packing->parts = problem->split ? width : 1;
     packing->part_bytes = width / packing->parts * packing->real_bytes;
     packing->bytes = (size_t)clf_tensor_pack(&elements, side, (int64_t)width) * packing->real_bytes;
-    packing->streams = packing->bytes >= MIN_STREAMED_BYTES;
+    packing->streams = false;
 
     const int rank = packed->dims.rank;
     for (int i = 0; i < elements.rank; i++) {
@@ -54,6 +59,16 @@ void clf_pack_problem(const struct problem *problem, struct problem *packed,
     packed->aligned = true;
     pack_side(problem, INPUT, packed, &packings[INPUT]);
     pack_side(problem, OUTPUT, packed, &packings[OUTPUT]);
+}
+
+size_t clf_packed_bytes(const struct problem *problem)
+{
+    size_t reals = 0;
+    for (enum side side = INPUT; side <= OUTPUT; side++) {
+        const struct tensor elements = distinct_elements(problem, side);
+        reals = greatest(reals, (size_t)clf_tensor_size(&elements) * width_of(problem, side));
+    }
+    return reals * real_bytes(problem->precision);
 }
 
 bool clf_packing_is_plain(const struct packing *packing)

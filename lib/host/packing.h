@@ -5,9 +5,6 @@
 #include "core/problem.h"
 #include "host/bytes.h"
 
-/* A smaller array is still in the cache when it is next read. */
-enum { MIN_STREAMED_BYTES = 1 << 20 };
-
 /* The elements of one side, in their packed order. */
 struct packing {
     enum side side;
@@ -24,6 +21,9 @@ struct packing {
  * The loops keep their places in the list, and are not merged. */
 void clf_pack_problem(const struct problem *problem, struct problem *packed,
                       struct packing packings[2]);
+
+/* The size of the larger side, once it is packed. */
+size_t clf_packed_bytes(const struct problem *problem);
 
 /* Whether the caller's array is the packed array already. */
 bool clf_packing_is_plain(const struct packing *packing);

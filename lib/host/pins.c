@@ -145,10 +145,10 @@ clfftw_status clf_pin(const struct device *device, struct region region, struct 
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, watch_forks);
-    if (region.bytes == 0 || !clf_is_mapped(region)) {
-        clf_fail(error, region.bytes ? "not all of it is the program's memory" : "its size is 0");
+    if (region.bytes == 0)
+        clf_fail(error, "its size is 0");
+    if (region.bytes == 0 || !clf_check_writable(region, error))
         return CLFFTW_BAD_ARGUMENT;
-    }
     struct pin *pin = malloc(sizeof *pin);
     if (!pin) {
         clf_fail(error, "out of memory");
@@ -187,6 +187,16 @@ bool clf_unpin(const void *memory)
         drop(pin);
     pthread_rwlock_unlock(&lock);
     return true;
+}
+
+bool clf_is_pinned(const void *memory)
+{
+    if (pin_count == 0)
+        return false;
+    pthread_rwlock_rdlock(&lock);
+    const bool found = find_overlapping((struct region){(char *)memory, 1, false}) != NULL;
+    pthread_rwlock_unlock(&lock);
+    return found;
 }
 
 /* The pin that the bus would use for the region, sound or not. */

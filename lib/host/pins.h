@@ -13,6 +13,9 @@ clfftw_status clf_pin(const struct device *device, struct region region, struct 
 /* Whether a pin started there. It is quick if none did. */
 bool clf_unpin(const void *memory);
 
+/* Whether the address lies in a pin. */
+bool clf_is_pinned(const void *memory);
+
 /* Drops the pins whose memory was freed. A runtime would use their old pages for any transfer at
  * those addresses, such as that of a table. */
 void clf_pins_prune(void);

@@ -1,6 +1,8 @@
 #include "host/seal.h"
 
 #include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -10,11 +12,30 @@ static size_t page_bytes(void)
     return (size_t)sysconf(_SC_PAGESIZE);
 }
 
-bool clf_is_mapped(struct region region)
+/* The list is in order of address, and each line starts like "1000-3000 rw-p". */
+static uintptr_t end_of_writable(FILE *maps, uintptr_t from)
 {
-    const size_t before = (uintptr_t)region.start % page_bytes();
-    return region.bytes <= PTRDIFF_MAX &&
-           msync(region.start - before, before + region.bytes, MS_ASYNC) == 0;
+    char *line = NULL, *rest;
+    size_t size = 0;
+    while (getline(&line, &size, maps) > 0) {
+        const uintptr_t start = strtoul(line, &rest, 16), end = strtoul(rest + 1, &rest, 16);
+        if (start <= from && from < end && strncmp(rest, " rw", 3) == 0)
+            from = end;
+    }
+    free(line);
+    return from;
+}
+
+bool clf_check_writable(struct region region, struct error *error)
+{
+    FILE *maps = fopen("/proc/self/maps", "re");
+    if (!maps)
+        return clf_fail(error, "cannot read /proc/self/maps: %s", strerror(errno));
+    const uintptr_t start = (uintptr_t)region.start;
+    const size_t writable = end_of_writable(maps, start) - start;
+    fclose(maps);
+    return writable >= region.bytes ||
+           clf_fail(error, "only %zu of its %zu bytes are writable", writable, region.bytes);
 }
 
 /* POSIX has msync refuse to invalidate a locked page. On any other, Linux does nothing. */

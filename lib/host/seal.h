@@ -12,7 +12,8 @@ struct seal {
     bool we_locked[2]; /* rather than the program */
 };
 
-bool clf_is_mapped(struct region region);
+/* A runtime crashes if it is asked to pin anything else. */
+bool clf_check_writable(struct region region, struct error *error);
 
 bool clf_seal_set(struct seal *seal, struct region region, struct error *error);
 

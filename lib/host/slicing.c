@@ -6,13 +6,8 @@
 /* Shorter runs of a caller's array are copied well below the speed of memory. */
 enum { WANTED_RUN_BYTES = 4096 };
 
-static int64_t larger_side_bytes(const struct problem *problem)
-{
-    struct problem packed;
-    struct packing packings[2];
-    clf_pack_problem(problem, &packed, packings);
-    return max64((int64_t)packings[INPUT].bytes, (int64_t)packings[OUTPUT].bytes);
-}
+/* A smaller array is still in the cache when it is next read. */
+enum { MIN_STREAMED_BYTES = 1 << 20 };
 
 /* The shortest block of a loop that leaves long runs on both sides. */
 static int64_t block_for_long_runs(const struct problem *problem, int loop)
@@ -33,7 +28,7 @@ static int64_t choose_block(const struct problem *problem, int loop, struct slic
 {
     struct problem one = *problem;
     one.loops.dims[loop].n = 1;
-    const int64_t each = larger_side_bytes(&one), n = problem->loops.dims[loop].n;
+    const int64_t each = (int64_t)clf_packed_bytes(&one), n = problem->loops.dims[loop].n;
     const int64_t for_runs =
         min64(block_for_long_runs(problem, loop), (int64_t)limits.most_bytes / each);
     const int64_t block = max64(1, max64((int64_t)limits.wanted_bytes / each, for_runs));
@@ -44,7 +39,7 @@ static int64_t choose_block(const struct problem *problem, int loop, struct slic
 static int cut_loops(struct problem *problem, struct slice_limits limits, struct tensor *steps)
 {
     for (int i = problem->loops.rank - 1; i >= 0; i--) {
-        if (larger_side_bytes(problem) <= (int64_t)limits.wanted_bytes)
+        if (clf_packed_bytes(problem) <= limits.wanted_bytes)
             break;
         struct dim *loop = &problem->loops.dims[i];
         const int64_t block = choose_block(problem, i, limits);

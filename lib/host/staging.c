@@ -10,11 +10,6 @@ enum {
     MOST_CHUNKS_A_SLICE = 8,
 };
 
-static size_t larger_side_bytes(const struct packing packings[2])
-{
-    return greatest(packings[INPUT].bytes, packings[OUTPUT].bytes);
-}
-
 /* What one store can have without crowding out the others. */
 static size_t store_limit(const struct target *target)
 {
@@ -36,15 +31,17 @@ static bool is_outermost(const struct problem *packed, int axis, const struct pa
            (size_t)(dim->n * dim->stride[packing->side]) * packing->real_bytes == packing->bytes;
 }
 
-/* The axis along which a lone transform is cut into slabs. */
-static int slab_axis(const struct problem *packed, const struct packing packings[2],
-                     const struct target *target)
+/* The axis along which a lone transform is cut into slabs. If there is one, `packed` is set. */
+static int slab_axis(const struct problem *problem, const struct target *target,
+                     struct problem *packed)
 {
+    if (problem->dims.rank < 2 || problem->loops.rank > 0 ||
+        clf_packed_bytes(problem) <= MIN_SPLIT_CHUNKS * largest_chunk(target))
+        return NO_AXIS;
+    struct packing packings[2];
+    clf_pack_problem(problem, packed, packings);
     const int axis = clf_outer_axis(packed);
-    const bool is_worthwhile =
-        axis != NO_AXIS && packed->loops.rank == 0 &&
-        larger_side_bytes(packings) > MIN_SPLIT_CHUNKS * largest_chunk(target);
-    return is_worthwhile && is_outermost(packed, axis, &packings[INPUT]) &&
+    return is_outermost(packed, axis, &packings[INPUT]) &&
                    is_outermost(packed, axis, &packings[OUTPUT])
                ? axis
                : NO_AXIS;
@@ -75,16 +72,14 @@ static void lay_out_slabs(const struct problem *problem, const struct problem *p
 void clf_staging_lay_out(const struct problem *problem, const struct target *target,
                          struct staging *staging, struct problem halves[2])
 {
-    struct problem packed;
-    struct packing packings[2];
-    clf_pack_problem(problem, &packed, packings);
-    const size_t share = divide_up(larger_side_bytes(packings), WANTED_CHUNKS);
+    const size_t share = divide_up(clf_packed_bytes(problem), WANTED_CHUNKS);
     const size_t chunk = least(round_up(share, MIN_CHUNK_BYTES), largest_chunk(target));
     const struct slice_limits limits = {
         chunk, least(MOST_CHUNKS_A_SLICE * chunk, store_limit(target) / (LANE_COUNT + 1))};
 
     *staging = (struct staging){.extents = clf_extents(problem), .chunk_bytes = chunk};
-    const int axis = slab_axis(&packed, packings, target);
+    struct problem packed;
+    const int axis = slab_axis(problem, target, &packed);
     if (axis == NO_AXIS)
         clf_slice(problem, limits, &staging->slicing, &halves[INNER]);
     else
@@ -119,7 +114,8 @@ static size_t side_store_bytes(const struct staging *staging, enum side side)
 
 static size_t moved_bytes(const struct staging *staging)
 {
-    return staging->slicing.count * larger_side_bytes(staging->slicing.packings);
+    const struct packing *packings = staging->slicing.packings;
+    return staging->slicing.count * greatest(packings[INPUT].bytes, packings[OUTPUT].bytes);
 }
 
 struct sizes clf_staging_sizes(const struct staging *staging, const size_t scratch_bytes[2])

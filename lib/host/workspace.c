@@ -40,11 +40,12 @@ static void release_store(struct workspace *workspace, enum store store)
     workspace->sizes.bytes[store] = 0;
 }
 
-/* A runtime may allocate at first use, and an execute is too late to find that it cannot. */
+/* A runtime may allocate at first use, and an execute is too late to find that it cannot. One byte
+ * is enough, and NVIDIA's driver never finishes filling 2^31 of them. */
 static cl_int touch(cl_command_queue queue, cl_mem buffer, size_t bytes)
 {
     const cl_uchar zero = 0;
-    const cl_int status = clEnqueueFillBuffer(queue, buffer, &zero, 1, 0, bytes, 0, NULL, NULL);
+    const cl_int status = clEnqueueFillBuffer(queue, buffer, &zero, 1, bytes - 1, 1, 0, NULL, NULL);
     return status == CL_SUCCESS ? clFinish(queue) : status;
 }
 

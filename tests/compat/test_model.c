@@ -84,6 +84,24 @@ START_TEST(scattered_elements_and_few_threads_slow_the_copy)
 }
 END_TEST
 
+START_TEST(pinned_arrays_need_no_copying_threads)
+{
+    struct circumstances few = gpu_server;
+    few.copying_threads = 1;
+    few.pinned[INPUT] = few.pinned[OUTPUT] = true;
+    const double device = forecast(rows(4096, 4096, 1), few).device;
+    ck_assert_double_le(device, forecast(rows(4096, 4096, 1), gpu_server).device);
+    ck_assert_double_gt(forecast(rows(4096, 4096, 2), few).device, 5 * device);
+}
+END_TEST
+
+START_TEST(a_batch_crosses_the_bus_both_ways_at_once)
+{
+    ck_assert_double_lt(forecast(rows(4096, 4096, 1), gpu_server).device,
+                        0.7 * forecast(rows(1 << 24, 1, 1), gpu_server).device);
+}
+END_TEST
+
 START_TEST(an_accelerator_never_wins)
 {
     struct circumstances unknown = gpu_server;
@@ -101,6 +119,8 @@ TCase *model_tests(void)
     tcase_add_test(tests, threads_beyond_the_cpus_add_nothing);
     tcase_add_test(tests, an_estimated_plan_must_gain_more);
     tcase_add_test(tests, scattered_elements_and_few_threads_slow_the_copy);
+    tcase_add_test(tests, pinned_arrays_need_no_copying_threads);
+    tcase_add_test(tests, a_batch_crosses_the_bus_both_ways_at_once);
     tcase_add_test(tests, an_accelerator_never_wins);
     return tests;
 }

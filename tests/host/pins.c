@@ -202,11 +202,13 @@ START_TEST(refuses_what_it_cannot_pin)
 {
     char *block = map_at(NULL);
     struct error error;
-    assert_refused(NULL, 1, "not all of it");
-    assert_refused(block, SIZE_MAX, "not all of it");
+    assert_refused(NULL, 1, "only 0 of its 1 bytes are writable");
+    assert_refused(block, SIZE_MAX, "are writable");
+    ck_assert_int_eq(mprotect(block + (1 << 20), 1 << 16, PROT_READ), 0);
+    assert_refused(block, BYTES, "only 1048576 of");
     assert_refused(block, 0, "size is 0");
     pin(block + 10, 5);
-    assert_refused(block, BYTES, "overlaps the 5 bytes");
+    assert_refused(block, 1000, "overlaps the 5 bytes");
     ck_assert(!clf_unpin(block + 11) && clf_unpin(block + 10) && !clf_unpin(block + 10));
     clf_host_device(&error)->target.buffer_bytes = 8192;
     assert_refused(block, 8193, "8193 bytes, but the largest buffer");

@@ -33,6 +33,8 @@ struct contender {
     bool (*start)(struct error *error);
     /* NULL if it takes every job. */
     bool (*supports)(const struct job *job);
+    /* Settings that precede planning, and are not timed. NULL if there are none. */
+    void (*configure)(const struct task *task);
     /* May overwrite the arrays. Leaves nothing to destroy if it fails. */
     bool (*plan)(struct task *task, struct error *error);
     /* May return before the storage's `finish`. */

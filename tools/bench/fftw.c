@@ -142,34 +142,30 @@ static bool plan_many(const struct api *api, unsigned flags, struct task *task, 
         state->plan = api->plan_r2r(job->rank, n, (int)job->batch, in, NULL, 1, in_distance, out,
                                     NULL, 1, out_distance, kinds, flags);
     } else {
-        plan_real *plan = job->kind == JOB_R2C ? api->plan_r2c : api->plan_c2r;
-        state->plan = plan(job->rank, n, (int)job->batch, in, NULL, 1, in_distance, out, NULL, 1,
-                           out_distance, flags);
+        plan_real *planner = job->kind == JOB_R2C ? api->plan_r2c : api->plan_c2r;
+        state->plan = planner(job->rank, n, (int)job->batch, in, NULL, 1, in_distance, out, NULL, 1,
+                              out_distance, flags);
     }
     return state->plan || clf_fail(error, "the planner returned NULL");
 }
 
-static bool plan_threaded(const struct api *api, double time_limit, struct task *task,
-                          struct error *error)
+static const struct api *api_of(const struct contender *contender, enum precision precision)
 {
+    return contender->is_ours ? &ours[precision] : &fftw[precision];
+}
+
+static void configure(const struct task *task)
+{
+    const struct api *api = api_of(task->contender, task->job->precision);
     api->plan_with_nthreads(task->cpu_threads);
-    api->set_timelimit(time_limit);
-    return plan_many(api, task->estimate ? FFTW_ESTIMATE : FFTW_MEASURE, task, error);
+    api->set_timelimit(task->contender == &routed_on_host ? task->time_limit
+                                                          : FFTW_PLANNING_SECONDS);
 }
 
-static bool plan_ours(struct task *task, struct error *error)
+static bool plan(struct task *task, struct error *error)
 {
-    return plan_threaded(&ours[task->job->precision], task->time_limit, task, error);
-}
-
-static bool plan_like_fftw(struct task *task, struct error *error)
-{
-    return plan_threaded(&ours[task->job->precision], FFTW_PLANNING_SECONDS, task, error);
-}
-
-static bool plan_fftw(struct task *task, struct error *error)
-{
-    return plan_threaded(&fftw[task->job->precision], FFTW_PLANNING_SECONDS, task, error);
+    return plan_many(api_of(task->contender, task->job->precision),
+                     task->estimate ? FFTW_ESTIMATE : FFTW_MEASURE, task, error);
 }
 
 static bool plan_cufftw(struct task *task, struct error *error)
@@ -189,11 +185,6 @@ static void destroy(struct task *task)
 {
     const struct state *state = task->state;
     state->api->destroy_plan(state->plan);
-}
-
-static const struct api *api_of(const struct contender *contender, enum precision precision)
-{
-    return contender->is_ours ? &ours[precision] : &fftw[precision];
 }
 
 static void cleanup(const struct contender *contender, enum precision precision)
@@ -222,7 +213,8 @@ const struct contender routed_on_host = {
     .c2r_destroys_input = true,
     .start = start_ours,
     .supports = fits_int,
-    .plan = plan_ours,
+    .configure = configure,
+    .plan = plan,
     .execute = execute,
     .destroy = destroy,
     .cleanup = cleanup,
@@ -240,7 +232,8 @@ const struct contender auto_on_host = {
     .c2r_destroys_input = true,
     .start = start_ours,
     .supports = fits_int,
-    .plan = plan_like_fftw,
+    .configure = configure,
+    .plan = plan,
     .execute = execute,
     .destroy = destroy,
 };
@@ -253,7 +246,8 @@ const struct contender fftw_on_host = {
     .c2r_destroys_input = true,
     .start = start_fftw,
     .supports = fits_int,
-    .plan = plan_fftw,
+    .configure = configure,
+    .plan = plan,
     .execute = execute,
     .destroy = destroy,
     .cleanup = cleanup,

@@ -12,17 +12,17 @@
 
 #include <math.h>
 
-enum { SLOTS = 3, MOST_RINGS = 16, PIECE_BYTES = 64 << 10, TUNING_ROUNDS = 2 };
+enum { SLOTS = 3, MOST_RINGS = 4, PIECE_BYTES = 64 << 10, TUNING_ROUNDS = 2 };
 
 /* Each ring takes its own share of the array, and is driven by one of the copying threads. The
  * other threads help them all. */
 static const struct shape {
     int rings;
     size_t slot_kib;
-} shapes[] = {{1, 512},  {1, 8192}, {2, 1024}, {2, 4096}, {2, 8192},
-              {4, 2048}, {4, 4096}, {8, 1024}, {16, 256}, {16, 1024}};
+} shapes[] = {{1, 1024}, {1, 8192},  {1, 16384}, {2, 1024}, {2, 4096},
+              {2, 8192}, {2, 16384}, {4, 2048},  {4, 4096}, {4, 8192}};
 
-enum { SHAPE_COUNT = sizeof shapes / sizeof *shapes, RING_BYTES = 2 * SLOTS * (16 << 20) };
+enum { SHAPE_COUNT = sizeof shapes / sizeof *shapes, RING_BYTES = 2 * SLOTS * (32 << 20) };
 
 static struct workspace workspace;
 static cl_command_queue queues[MOST_RINGS][2];

@@ -119,6 +119,8 @@ static bool measure(struct trial *trial, double budget)
 
 static bool plan(struct trial *trial)
 {
+    if (trial->contender->configure)
+        trial->contender->configure(&trial->task);
     const double start = now_seconds();
     if (!trial->contender->plan(&trial->task, trial->error))
         return false;
