@@ -6,13 +6,15 @@
 #include "host/guard.h"
 
 #include <pthread.h>
+#include <sched.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <time.h>
 
-/* How long a thread polls before it sleeps: about the time that one slot spends on the bus. */
-enum { POLL_NANOSECONDS = 200000 };
+/* How long a thread polls before it sleeps. Waking takes about as long as copying a chunk, so this
+ * outlasts the pauses within an execute. */
+enum { POLL_NANOSECONDS = 1000000 };
 
 /* Two for each execute that can run at once. */
 enum { BOARD_SIZE = 16, CACHE_LINE = 64 };
@@ -54,7 +56,7 @@ static void await(bool (*is_ready)(const struct shift *), const struct shift *su
                   pthread_cond_t *change)
 {
     const int64_t deadline = nanoseconds() + POLL_NANOSECONDS;
-    while (nanoseconds() < deadline)
+    for (; nanoseconds() < deadline; sched_yield()) /* the driver's threads need a CPU too */
         if (is_ready(subject))
             return;
     pthread_mutex_lock(&lock);

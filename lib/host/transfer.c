@@ -2,10 +2,8 @@
 
 #include "host/crew.h"
 
-enum {
-    MAX_PIECES = 64, /* of a chunk: a few for each thread, so that a slow one delays no other */
-    MIN_PIECE_BYTES = 32 << 10,
-};
+/* Small enough that a slow thread delays no other. */
+enum { PIECE_BYTES = 32 << 10 };
 
 struct transfer clf_transfer_begin(const struct staging *staging, enum side side, bool direct,
                                    const struct workspace *workspace,
@@ -47,22 +45,20 @@ static struct chunk chunk_at(const struct transfer *transfer, size_t index)
                           memory_of(transfer, index)};
 }
 
+static size_t piece_bytes(const struct chunk *chunk)
+{
+    return chunk->bytes < MIN_SHARED_BYTES ? MIN_SHARED_BYTES : PIECE_BYTES;
+}
+
 static void copy_piece(const void *job, int piece)
 {
     const struct copy *copy = job;
     const struct transfer *transfer = copy->transfer;
     const struct chunk *chunk = &copy->chunk;
-    const size_t skip = (size_t)piece * copy->piece_bytes;
+    const size_t skip = (size_t)piece * piece_bytes(chunk);
     clf_slice_copy(&transfer->staging->slicing, transfer->side, chunk->slice, transfer->arrays,
                    chunk->memory + skip, chunk->start + skip,
-                   least(copy->piece_bytes, chunk->bytes - skip));
-}
-
-static size_t piece_bytes(size_t chunk_bytes)
-{
-    if (chunk_bytes < MIN_SHARED_BYTES)
-        return MIN_SHARED_BYTES;
-    return round_up(divide_up(chunk_bytes, MAX_PIECES), MIN_PIECE_BYTES);
+                   least(piece_bytes(chunk), chunk->bytes - skip));
 }
 
 bool clf_transfer_can_copy(const struct transfer *transfer)
@@ -95,8 +91,9 @@ cl_int clf_transfer_start_copy(struct transfer *transfer, struct copy *copy)
         *event = NULL;
     }
     const struct chunk chunk = chunk_at(transfer, index);
-    *copy = (struct copy){transfer, chunk, piece_bytes(chunk.bytes), NULL};
-    copy->shift = clf_crew_start(copy_piece, copy, (int)divide_up(chunk.bytes, copy->piece_bytes));
+    *copy = (struct copy){transfer, chunk, NULL};
+    copy->shift =
+        clf_crew_start(copy_piece, copy, (int)divide_up(chunk.bytes, piece_bytes(&chunk)));
     return CL_SUCCESS;
 }
 
@@ -124,7 +121,8 @@ cl_int clf_transfer_send(struct transfer *transfer)
     if (chunk.bytes == 0)
         return CL_SUCCESS;
     const bool up = transfer->side == INPUT;
-    cl_command_queue queue = transfer->workspace->queues[chunk.slice % staging->lanes];
+    const size_t lane = staging->resident[transfer->side] ? 0 : chunk.slice % staging->lanes;
+    cl_command_queue queue = transfer->workspace->queues[lane];
     cl_mem buffer = transfer->workspace->buffers[up ? STORE_INPUT : STORE_OUTPUT];
     const size_t at = clf_staging_slice_start(staging, transfer->side, chunk.slice) + chunk.start;
     const bool awaited = !transfer->direct && (!up || index + RING_SLOTS < transfer->chunk_count);

@@ -25,7 +25,6 @@ struct chunk {
 struct copy {
     struct transfer *transfer; /* NULL if there is no such work */
     struct chunk chunk;
-    size_t piece_bytes;
     struct shift *shift;
 };
 
@@ -48,7 +47,7 @@ void clf_transfer_finish_copy(struct copy *copy);
 /* Whether there is a next chunk to send, with a full slot to go up or an empty one to come down. */
 bool clf_transfer_can_send(const struct transfer *transfer);
 
-/* Starts it across the bus, on the lane of its slice. */
+/* Starts it across the bus, on the lane of its slice or, if it is resident, the first. */
 cl_int clf_transfer_send(struct transfer *transfer);
 
 void clf_transfer_end(struct transfer *transfer);
