@@ -17,6 +17,12 @@ static const struct {
 } fftw_rates[] = {{64 * KIB, 0.010}, {256 * KIB, 0.015}, {1 * MIB, 0.028},
                   {4 * MIB, 0.040},  {16 * MIB, 0.070},  {INFINITY, 0.100}};
 
+/* FFTW's least nanoseconds for one real and one level, where it makes little use of vectors. */
+static const struct {
+    int64_t from_length; /* it has whole routines for shorter ones */
+    double odd_rows, halfcomplex, cosines, convolution;
+} scalar_rates = {65, 0.18, 0.18, 0.4, 0.8};
+
 /* A device's nanoseconds for a byte-level on one compute unit, and what surrounds its kernels. */
 static const struct device_figures {
     double nanoseconds;
@@ -51,7 +57,7 @@ static const struct {
     .largest_fast_prime = 31,
     .fftw_convolution = 4,
     .device_convolution = 3,
-    .bus_rate = 20e9,
+    .bus_rate = 24e9,
     .copy_rate = 3.5e9,
     .gather_slowdown = 3,
     .most_slices = 8,
@@ -82,14 +88,47 @@ static int64_t period(const struct problem *problem, int axis)
     return n + (problem->r2r[axis] == DST1) - (problem->r2r[axis] == DCT1);
 }
 
-static double levels(const struct problem *problem, double convolution)
+static bool needs_convolution(int64_t n)
+{
+    return !clf_is_smooth(n, model.largest_fast_prime);
+}
+
+static double levels(int64_t n, double convolution)
+{
+    return log2((double)n) * (needs_convolution(n) ? convolution : 1);
+}
+
+static double scalar_rate(const struct problem *problem, int axis)
+{
+    const int64_t n = period(problem, axis);
+    if (n < scalar_rates.from_length)
+        return 0;
+    if (needs_convolution(n))
+        return scalar_rates.convolution;
+    if (problem->kind == REAL_TO_REAL)
+        return problem->r2r[axis] >= DCT1 ? scalar_rates.cosines : scalar_rates.halfcomplex;
+    return axis == problem->dims.rank - 1 && n % 2 ? scalar_rates.odd_rows : 0;
+}
+
+static double fftw_nanoseconds_a_byte(const struct problem *problem, double rate)
 {
     double sum = 0;
     for (int i = 0; i < problem->dims.rank; i++) {
         const int64_t n = period(problem, i);
-        sum += log2((double)n) * (clf_is_smooth(n, model.largest_fast_prime) ? 1 : convolution);
+        sum +=
+            fmax(levels(n, model.fftw_convolution) * rate,
+                 levels(n, 1) * scalar_rate(problem, i) / (double)real_bytes(problem->precision));
     }
     return sum;
+}
+
+/* Even a transform that only copies makes one trip through memory. */
+static double device_levels(const struct problem *problem)
+{
+    double sum = 0;
+    for (int i = 0; i < problem->dims.rank; i++)
+        sum += levels(period(problem, i), model.device_convolution);
+    return fmax(sum, 1);
 }
 
 static double speedup(int threads, int cpus)
@@ -105,7 +144,7 @@ static double fftw_seconds(const struct problem *problem, struct circumstances c
     while (transform_bytes > fftw_rates[row].up_to_bytes)
         row++;
     const double nanoseconds =
-        bytes * levels(problem, model.fftw_convolution) * fftw_rates[row].nanoseconds +
+        bytes * fftw_nanoseconds_a_byte(problem, fftw_rates[row].nanoseconds) +
         fmax(bytes - model.cache_bytes, 0) * model.memory_nanoseconds;
     return 1e-9 * nanoseconds / speedup(circumstances.fftw_threads, circumstances.cpus);
 }
@@ -155,9 +194,7 @@ static double transfer_seconds(const struct problem *problem, struct circumstanc
 static double device_seconds(const struct problem *problem, struct circumstances circumstances)
 {
     const struct device_figures *figures = &device_figures[circumstances.device_class];
-    /* Even a transform that only copies makes one trip through memory. */
-    const double work =
-        side_bytes(problem, OUTPUT) * fmax(levels(problem, model.device_convolution), 1);
+    const double work = side_bytes(problem, OUTPUT) * device_levels(problem);
     const double unit_seconds = 1e-9 * work * figures->nanoseconds;
     if (circumstances.device_class == CPU_DEVICE)
         return figures->latency_seconds +

@@ -50,6 +50,14 @@ START_TEST(fftw_on_many_threads_outruns_the_bus_only_on_easy_lengths)
     threaded.fftw_threads = 16;
     ck_assert(!wins(256, 131072, threaded));
     ck_assert(wins(100003, 256, threaded));
+    ck_assert(wins(1009, 32768, threaded));
+    ck_assert(wins(2401, 14000, threaded));
+    struct problem cosines = rows(1024, 65536, 1);
+    cosines.kind = REAL_TO_REAL;
+    cosines.r2r[0] = DCT2;
+    cosines.dims.dims[0] = (struct dim){1024, {1, 1}};
+    cosines.loops.dims[0] = (struct dim){65536, {1024, 1024}};
+    ck_assert(clf_device_wins(forecast(cosines, threaded)));
     ck_assert(wins(1 << 24, 1, threaded));
 }
 END_TEST
