@@ -121,6 +121,17 @@ struct device *clf_device_open(cl_context context, cl_device_id id, struct error
     return NULL;
 }
 
+/* NVIDIA's driver never finishes one command that fills 2^31 bytes. */
+cl_int clf_fill_buffer(cl_command_queue queue, cl_mem buffer, cl_uint pattern, size_t bytes)
+{
+    const size_t most = (size_t)1 << 30;
+    cl_int status = CL_SUCCESS;
+    for (size_t at = 0; status == CL_SUCCESS && at < bytes; at += most)
+        status = clEnqueueFillBuffer(queue, buffer, &pattern, sizeof pattern, at,
+                                     bytes - at < most ? bytes - at : most, 0, NULL, NULL);
+    return status;
+}
+
 void clf_device_close(struct device *device)
 {
     clf_cache_destroy(device->plans);

@@ -31,6 +31,9 @@ static inline size_t cached_bytes_limit(const struct target *target)
 /* Retains the context and reads the device's facts, which may build and run a probe. */
 struct device *clf_device_open(cl_context context, cl_device_id id, struct error *error);
 
+/* Enqueues commands that fill a buffer with a 4-byte pattern. */
+cl_int clf_fill_buffer(cl_command_queue queue, cl_mem buffer, cl_uint pattern, size_t bytes);
+
 /* Every plan on the device must be destroyed first. */
 void clf_device_close(struct device *device);
 

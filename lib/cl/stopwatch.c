@@ -21,11 +21,9 @@ double clf_now(void)
 static bool allocate(struct stopwatch *stopwatch, const struct device *device, enum array array,
                      int64_t bytes)
 {
-    const cl_uint zero = 0;
     cl_mem buffer = clCreateBuffer(device->context, CL_MEM_READ_WRITE, (size_t)bytes, NULL, NULL);
     stopwatch->places[array].buffer = buffer;
-    return buffer && clEnqueueFillBuffer(stopwatch->queue, buffer, &zero, sizeof zero, 0,
-                                         (size_t)bytes, 0, NULL, NULL) == CL_SUCCESS;
+    return buffer && clf_fill_buffer(stopwatch->queue, buffer, 0, (size_t)bytes) == CL_SUCCESS;
 }
 
 /* Every array gets room for both sides, so that they can be the same in place. The start is even,

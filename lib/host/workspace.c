@@ -41,7 +41,7 @@ static void release_store(struct workspace *workspace, enum store store)
 }
 
 /* A runtime may allocate at first use, and an execute is too late to find that it cannot. One byte
- * is enough, and NVIDIA's driver never finishes filling 2^31 of them. */
+ * is enough. */
 static cl_int touch(cl_command_queue queue, cl_mem buffer, size_t bytes)
 {
     const cl_uchar zero = 0;

@@ -51,9 +51,8 @@ static bool poison(void *array, size_t bytes, struct error *error)
 {
     cl_uint pattern;
     memset(&pattern, POISON, sizeof pattern);
-    return clf_cl_check(
-        clEnqueueFillBuffer(opencl.queue, array, &pattern, sizeof pattern, 0, bytes, 0, NULL, NULL),
-        "filling a device buffer", error);
+    return clf_cl_check(clf_fill_buffer(opencl.queue, array, pattern, bytes),
+                        "filling a device buffer", error);
 }
 
 static bool finish(struct error *error)
