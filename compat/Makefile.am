@@ -20,10 +20,20 @@ libapi_la_SOURCES = \
 	delegate_plan.c delegate_plan.h \
 	device_plan.c device_plan.h \
 	execute.c execute.h \
+	extension/bridge.c \
+	extension/convolution.c \
+	extension/devices.c extension/devices.h \
+	extension/enqueue.c \
+	extension/filter.c extension/filter.h \
+	extension/needs.c extension/needs.h \
+	extension/pinning.c \
+	extension/plan.c extension/plan.h \
+	extension/request.c \
+	extension/status.c extension/status.h \
+	extension/transforms.c \
 	fftw_library.c fftw_library.h \
 	inspect.c inspect.h \
 	layout.c layout.h \
-	pinning.c \
 	placement.c placement.h \
 	planning.c planning.h \
 	route_model.c route_model.h \

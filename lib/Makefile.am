@@ -1,8 +1,8 @@
 SUBDIRS = . host
 
 # Each line of a kernel's shared code becomes a C string.
-EXTRA_DIST = gen/general.cl gen/maps.cl gen/prelude.cl gen/views.cl
-BUILT_SOURCES = gen/general.cl.inc gen/maps.cl.inc gen/prelude.cl.inc gen/views.cl.inc
+EXTRA_DIST = gen/general.cl gen/maps.cl gen/memory.cl gen/prelude.cl gen/product.cl gen/views.cl
+BUILT_SOURCES = $(EXTRA_DIST:.cl=.cl.inc)
 CLEANFILES = $(BUILT_SOURCES)
 SUFFIXES = .cl .cl.inc
 .cl.cl.inc:
@@ -24,6 +24,7 @@ libengine_la_SOURCES = \
 	core/target.h \
 	core/tensor.c core/tensor.h \
 	gen/butterfly.c \
+	gen/callbacks.c \
 	gen/emit.c gen/emit.h \
 	gen/gpu.c \
 	gen/source.c gen/source.h \
@@ -32,6 +33,7 @@ libengine_la_SOURCES = \
 	plan/copy.c \
 	plan/cost.c plan/cost.h \
 	plan/exchange.c plan/exchange.h \
+	plan/filter.c \
 	plan/general.c plan/general.h \
 	plan/planner.c plan/planner.h \
 	plan/real.c \
@@ -43,6 +45,7 @@ libengine_la_SOURCES = \
 	cl/cache_folder.c cl/cache_folder.h \
 	cl/choose.c \
 	cl/device.c cl/device.h \
+	cl/diagnose.c cl/diagnose.h \
 	cl/disk_cache.c cl/disk_cache.h \
 	cl/launch.c cl/launch.h \
 	cl/local_probe.c cl/local_probe.h \

@@ -1,5 +1,5 @@
 if CAN_TEST
-SUBDIRS = engine host cache compat oracle fortran .
+SUBDIRS = engine host cache compat buffers oracle fortran .
 TESTS = installed
 else
 check-local:

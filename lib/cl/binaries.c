@@ -8,7 +8,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { FACT_BYTES = 512 };
+enum { FACT_BYTES = 512, MAX_DEVICES = 64 };
 
 /* Where one program belongs. */
 struct slot {
@@ -88,19 +88,35 @@ cl_program clf_binary_load(const struct device *device, const char *source, cons
     return program;
 }
 
+/* A program has a list of binaries, with a place for each device of its context. */
+static unsigned char *binary_of(cl_program program, cl_device_id id, size_t *size)
+{
+    cl_device_id ids[MAX_DEVICES] = {NULL};
+    size_t sizes[MAX_DEVICES] = {0};
+    unsigned char *binaries[MAX_DEVICES] = {NULL};
+    clGetProgramInfo(program, CL_PROGRAM_DEVICES, sizeof ids, ids, NULL);
+    clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof sizes, sizes, NULL);
+    int ours = 0;
+    while (ours + 1 < MAX_DEVICES && ids[ours] != id)
+        ours++;
+    *size = sizes[ours];
+    binaries[ours] = *size ? malloc(*size) : NULL;
+    if (binaries[ours] && clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof binaries, binaries,
+                                           NULL) == CL_SUCCESS)
+        return binaries[ours];
+    free(binaries[ours]);
+    return NULL;
+}
+
 void clf_binary_store(const struct device *device, const char *source, const char *options,
                       cl_program program)
 {
     struct slot slot;
     if (!open_slot(&slot, device, source, options))
         return;
-    size_t size = 0;
-    clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL);
-    unsigned char *binary = size ? malloc(size) : NULL;
-    const bool stored = binary &&
-                        clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof binary, &binary,
-                                         NULL) == CL_SUCCESS &&
-                        clf_disk_cache_store(slot.folder, slot.key, binary, size);
+    size_t size;
+    unsigned char *binary = binary_of(program, device->id, &size);
+    const bool stored = binary && clf_disk_cache_store(slot.folder, slot.key, binary, size);
     clf_log("kernel cache: %s %zu bytes", stored ? "stored" : "cannot store", size);
     free(binary);
     close_slot(slot);

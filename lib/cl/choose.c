@@ -7,14 +7,34 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
 
 struct key {
-    char text[64 + MAX_RECIPE_BYTES + MAX_SPELLING_BYTES];
+    char text[256 + MAX_RECIPE_BYTES + MAX_SPELLING_BYTES];
 };
 
 static bool searches(struct effort effort)
 {
     return !effort.recipe && effort.rigour > ESTIMATE && effort.seconds != 0;
+}
+
+static bool is_general(const struct problem *problem, struct effort effort)
+{
+    return effort.rigour == ESTIMATE && !effort.recipe && !problem->callbacks && !problem->filters;
+}
+
+/* What only the device API can ask for. */
+static char *spell_extensions(const struct problem *problem, char *end)
+{
+    uint64_t scale;
+    memcpy(&scale, &problem->scale, sizeof scale);
+    if (scale || problem->called[INPUT] || problem->called[OUTPUT])
+        end += sprintf(end, " scale:%" PRIx64 " called:%d:%d", scale, problem->called[INPUT],
+                       problem->called[OUTPUT]);
+    for (int i = 0; problem->filters && i < problem->dims.rank; i++)
+        end += sprintf(end, " stored:%" PRId64 ":%" PRId64, problem->stored[INPUT][i],
+                       problem->stored[OUTPUT][i]);
+    return end;
 }
 
 static void write_key(struct key *key, const struct problem *problem, struct effort effort)
@@ -26,8 +46,8 @@ static void write_key(struct key *key, const struct problem *problem, struct eff
         end += sprintf(end, "search %d %lld", effort.rigour,
                        llround(1e3 * fmax(-1, fmin(effort.seconds, 1e9))));
     else
-        end += sprintf(end, effort.rigour == ESTIMATE ? "general" : "recipe ,");
-    clf_problem_spell(problem, end);
+        end += sprintf(end, is_general(problem, effort) ? "general" : "recipe ,");
+    spell_extensions(problem, clf_problem_spell(problem, end));
 }
 
 struct plan *clf_plan_recall(struct device *device, const struct problem *problem,
@@ -49,7 +69,7 @@ static void remember(struct device *device, const struct problem *problem, struc
 static struct plan *first_plan(struct device *device, const struct problem *problem,
                                struct effort effort, struct error *error)
 {
-    const struct preference preference = {.general = effort.rigour == ESTIMATE && !effort.recipe,
+    const struct preference preference = {.general = is_general(problem, effort),
                                           .recipe = effort.recipe};
     struct schedule schedule;
     if (!clf_schedule(problem, &device->target, preference, &schedule, error))
@@ -84,10 +104,30 @@ static struct plan *recall_or_make(struct device *device, const struct problem *
     return plan;
 }
 
+/* The user's code runs only on the user's arrays, so a search times the passes without it. Such
+ * plans are not remembered, but their programs are. */
+static struct plan *plan_with_callbacks(struct device *device, const struct problem *problem,
+                                        struct effort effort, struct error *error)
+{
+    if (!searches(effort))
+        return first_plan(device, problem, effort, error);
+    struct problem plain = *problem;
+    plain.callbacks = NULL;
+    struct plan *tuned = clf_plan_create(device, &plain, effort, error);
+    if (!tuned)
+        return NULL;
+    struct plan *plan =
+        first_plan(device, problem, (struct effort){.recipe = clf_plan_recipe(tuned)}, error);
+    clf_plan_destroy(tuned);
+    return plan;
+}
+
 /* A thread that waits for another's search finds the result, if the problem is the same. */
 struct plan *clf_plan_create(struct device *device, const struct problem *problem,
                              struct effort effort, struct error *error)
 {
+    if (problem->callbacks)
+        return plan_with_callbacks(device, problem, effort, error);
     if (!searches(effort))
         return recall_or_make(device, problem, effort, error);
     pthread_mutex_lock(&device->tuning);

@@ -121,6 +121,20 @@ struct device *clf_device_open(cl_context context, cl_device_id id, struct error
     return NULL;
 }
 
+/* A runtime may allocate at first use, and an execute is too late to find that it cannot. */
+cl_mem clf_allocate_now(const struct device *device, size_t bytes, cl_int *status)
+{
+    const cl_uchar zero = 0;
+    cl_mem buffer = clCreateBuffer(device->context, CL_MEM_READ_WRITE, bytes, NULL, status);
+    if (*status == CL_SUCCESS)
+        *status = clEnqueueFillBuffer(device->queue, buffer, &zero, 1, bytes - 1, 1, 0, NULL, NULL);
+    if (*status == CL_SUCCESS)
+        *status = clFinish(device->queue);
+    if (*status != CL_SUCCESS && buffer)
+        clReleaseMemObject(buffer);
+    return *status == CL_SUCCESS ? buffer : NULL;
+}
+
 /* NVIDIA's driver never finishes one command that fills 2^31 bytes. */
 cl_int clf_fill_buffer(cl_command_queue queue, cl_mem buffer, cl_uint pattern, size_t bytes)
 {

@@ -31,6 +31,9 @@ static inline size_t cached_bytes_limit(const struct target *target)
 /* Retains the context and reads the device's facts, which may build and run a probe. */
 struct device *clf_device_open(cl_context context, cl_device_id id, struct error *error);
 
+/* A buffer that is in the device's memory already. NULL after a failure. */
+cl_mem clf_allocate_now(const struct device *device, size_t bytes, cl_int *status);
+
 /* Enqueues commands that fill a buffer with a 4-byte pattern. */
 cl_int clf_fill_buffer(cl_command_queue queue, cl_mem buffer, cl_uint pattern, size_t bytes);
 

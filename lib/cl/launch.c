@@ -59,19 +59,53 @@ static size_t group_count(const struct pass *pass)
     return (size_t)ceil_div(pass->geometry.lines, pass->kernel.shape.tile);
 }
 
+/* Leaves the order as the next launch needs it. */
+static cl_int enqueue_in_order(cl_command_queue queue, cl_kernel kernel, size_t global,
+                               size_t local, struct order *order, bool is_last)
+{
+    cl_event end = NULL;
+    const bool needs_event = order->out_of_order || (is_last && order->wants_end);
+    const cl_int status =
+        clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &global, &local, order->wait_count,
+                               order->wait_count ? order->waits : NULL, needs_event ? &end : NULL);
+    if (status != CL_SUCCESS)
+        return status;
+    if (order->end)
+        clReleaseEvent(order->end);
+    order->end = end;
+    order->waits = &order->end;
+    order->wait_count = order->out_of_order;
+    return CL_SUCCESS;
+}
+
 static bool enqueue_groups(const struct launch *launch, cl_command_queue queue,
-                           const struct geometry *geometry, size_t groups, struct error *error)
+                           const struct geometry *geometry, size_t groups, struct order *order,
+                           bool is_last, struct error *error)
 {
     const struct kernel *kernel = &launch->pass.kernel;
     const size_t bytes =
         offsetof(struct geometry, loops) + (size_t)clf_loop_room(kernel) * sizeof(struct loop);
     const size_t local = (size_t)kernel->shape.group_size;
-    const size_t global = groups * local;
     cl_int status = clSetKernelArg(launch->kernel, ARGUMENT_GEOMETRY, bytes, geometry);
     if (status == CL_SUCCESS)
-        status =
-            clEnqueueNDRangeKernel(queue, launch->kernel, 1, NULL, &global, &local, 0, NULL, NULL);
+        status = enqueue_in_order(queue, launch->kernel, groups * local, local, order, is_last);
     return clf_cl_check(status, "cannot launch a kernel", error);
+}
+
+static bool set_extras(const struct launch *launch, const struct place arrays[ARRAY_COUNT],
+                       struct error *error)
+{
+    const struct kernel *kernel = &launch->pass.kernel;
+    if (!clf_kernel_has_extras(kernel))
+        return true;
+    const struct extras extras = {{arrays[ARRAY_IN].offset, arrays[ARRAY_OUT].offset},
+                                  arrays[ARRAY_USER].offset,
+                                  kernel->filters ? arrays[ARRAY_SPECTRUM].offset : 0};
+    return set_buffer(launch, ARGUMENT_USER, arrays[ARRAY_USER].buffer, error) &&
+           (!kernel->filters || set_buffer(launch, ARGUMENT_TABLES + SLOT_SPECTRUM,
+                                           arrays[ARRAY_SPECTRUM].buffer, error)) &&
+           clf_cl_check(clSetKernelArg(launch->kernel, ARGUMENT_EXTRAS, sizeof extras, &extras),
+                        "cannot pass offsets to a kernel", error);
 }
 
 /* Moves the origin to the given combination of the loops that the kernel has no room for. */
@@ -88,24 +122,29 @@ static void set_origin(struct geometry *geometry, const struct pass *pass, int64
 }
 
 bool clf_launch_enqueue(const struct launch *launch, cl_command_queue queue,
-                        const struct place arrays[ARRAY_COUNT], struct error *error)
+                        const struct place arrays[ARRAY_COUNT], struct order *order, bool is_last,
+                        struct error *error)
 {
     const struct pass *pass = &launch->pass;
     struct geometry geometry = pass->geometry;
     for (enum side side = INPUT; side <= OUTPUT; side++) {
         for (enum part part = REAL_PART; part <= IMAG_PART; part++) {
             const struct place *place = &arrays[pass->arrays[side][part]];
-            geometry.start[side][part] += place->offset;
+            if (pass->kernel.maps[side].callee == UNCALLED)
+                geometry.start[side][part] += place->offset;
             if (!set_buffer(launch, ARGUMENT_ARRAYS + 2 * side + part, place->buffer, error))
                 return false;
         }
     }
+    if (!set_extras(launch, arrays, error))
+        return false;
     int64_t combinations = 1;
     for (int i = pass->kernel.loop_count; i < pass->loop_count; i++)
         combinations *= geometry.loops[i].n;
     for (int64_t combination = 0; combination < combinations; combination++) {
         set_origin(&geometry, pass, combination);
-        if (!enqueue_groups(launch, queue, &geometry, group_count(pass), error))
+        if (!enqueue_groups(launch, queue, &geometry, group_count(pass), order,
+                            is_last && combination + 1 == combinations, error))
             return false;
     }
     return true;
@@ -131,10 +170,14 @@ bool clf_launch_dry(const struct launch *launch, cl_command_queue queue, cl_mem 
     for (unsigned argument = ARGUMENT_ARRAYS; argument < ARGUMENT_TABLES; argument++)
         if (!set_buffer(launch, argument, readable, error))
             return false;
+    const struct place extras[ARRAY_COUNT] = {[ARRAY_SPECTRUM] = {readable, 0}};
+    if (!set_extras(launch, extras, error))
+        return false;
+    struct order order = {0};
     const int64_t enough = LARGE_GRID / pass->kernel.shape.group_size + 1;
     if (pass->kernel.general) /* will serve grids of both sizes */
-        return enqueue_groups(launch, queue, &geometry, 1, error) &&
-               enqueue_groups(launch, queue, &geometry, (size_t)enough, error);
+        return enqueue_groups(launch, queue, &geometry, 1, &order, false, error) &&
+               enqueue_groups(launch, queue, &geometry, (size_t)enough, &order, false, error);
     const size_t groups = (size_t)min64((int64_t)group_count(pass), enough);
-    return enqueue_groups(launch, queue, &geometry, groups, error);
+    return enqueue_groups(launch, queue, &geometry, groups, &order, false, error);
 }

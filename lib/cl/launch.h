@@ -17,7 +17,8 @@ bool clf_launch_build(struct launch *launch, struct device *device, struct error
 void clf_launch_release(struct launch *launch);
 
 bool clf_launch_enqueue(const struct launch *launch, cl_command_queue queue,
-                        const struct place arrays[ARRAY_COUNT], struct error *error);
+                        const struct place arrays[ARRAY_COUNT], struct order *order, bool is_last,
+                        struct error *error);
 
 /* The size of a buffer that clf_launch_dry can read. */
 size_t clf_launch_dry_bytes(const struct launch *launch);

@@ -198,19 +198,27 @@ size_t clf_plan_table_bytes(const struct plan *plan)
 void clf_plan_log(const struct plan *plan)
 {
     for (int i = 0; i < plan->launch_count && clf_logging(); i++) {
-        char description[256];
+        char description[320];
         clf_pass_describe(&plan->launches[i].pass, description, sizeof description);
         clf_log("  pass %d: %s", i + 1, description);
     }
 }
 
-bool clf_plan_enqueue(struct plan *plan, cl_command_queue queue,
-                      const struct place arrays[ARRAY_COUNT], struct error *error)
+bool clf_plan_enqueue_in_order(struct plan *plan, cl_command_queue queue,
+                               const struct place arrays[ARRAY_COUNT], struct order *order,
+                               struct error *error)
 {
     bool enqueued = true;
     pthread_mutex_lock(&plan->lock);
     for (int i = 0; enqueued && i < plan->launch_count; i++)
-        enqueued = clf_launch_enqueue(&plan->launches[i], queue, arrays, error);
+        enqueued = clf_launch_enqueue(&plan->launches[i], queue, arrays, order,
+                                      i + 1 == plan->launch_count, error);
     pthread_mutex_unlock(&plan->lock);
     return enqueued;
+}
+
+bool clf_plan_enqueue(struct plan *plan, cl_command_queue queue,
+                      const struct place arrays[ARRAY_COUNT], struct error *error)
+{
+    return clf_plan_enqueue_in_order(plan, queue, arrays, &(struct order){0}, error);
 }

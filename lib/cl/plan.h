@@ -12,7 +12,16 @@ struct schedule;
 /* Where the element with all indices 0 lies. With negative strides that is not the start. */
 struct place {
     cl_mem buffer;
-    int64_t offset; /* in reals */
+    int64_t offset; /* in reals; in bytes for the spectrum and for what only callbacks reach */
+};
+
+/* The events around one enqueue. All zeros suits an in-order queue, with nothing to wait for. */
+struct order {
+    cl_uint wait_count;
+    const cl_event *waits;
+    bool out_of_order; /* the queue is, so each launch waits for the one before */
+    bool wants_end;
+    cl_event end; /* of the last launch that has an event, for the caller to release */
 };
 
 /* Plans a problem that is not empty, builds its kernels and uploads its tables, or shares a plan
@@ -20,7 +29,8 @@ struct place {
 struct plan *clf_plan_create(struct device *device, const struct problem *problem,
                              struct effort effort, struct error *error);
 
-/* Only the second of those, which makes no OpenCL call. NULL if it remembers none. */
+/* Only the second of those, which makes no OpenCL call. NULL if it remembers none. The
+ * problem must have no callbacks. */
 struct plan *clf_plan_recall(struct device *device, const struct problem *problem,
                              struct effort effort);
 
@@ -53,5 +63,10 @@ int clf_plan_pass_count(const struct plan *plan);
  * have are ignored. Threads may enqueue one plan at once, each with its own scratch. */
 bool clf_plan_enqueue(struct plan *plan, cl_command_queue queue,
                       const struct place arrays[ARRAY_COUNT], struct error *error);
+
+/* The same on any queue. A plan with no passes enqueues nothing. */
+bool clf_plan_enqueue_in_order(struct plan *plan, cl_command_queue queue,
+                               const struct place arrays[ARRAY_COUNT], struct order *order,
+                               struct error *error);
 
 #endif

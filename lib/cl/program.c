@@ -57,6 +57,19 @@ static cl_program compile(const struct device *device, const char *source, const
     return NULL;
 }
 
+char *clf_failed_build_log(const struct device *device, const char *source)
+{
+    cl_program program = clCreateProgramWithSource(device->context, 1, &source, NULL, NULL);
+    if (!program)
+        return NULL;
+    char *log = NULL;
+    if (clBuildProgram(program, 1, &device->id, "-w", NULL, NULL) == CL_BUILD_PROGRAM_FAILURE &&
+        !(log = build_log(device, program)))
+        log = strdup("the compiler gives no reason");
+    clReleaseProgram(program);
+    return log;
+}
+
 static cl_program build(const struct device *device, const char *source, const char *options,
                         struct error *error)
 {

@@ -11,4 +11,7 @@ struct cache *clf_program_cache_create(void);
 cl_kernel clf_build_kernel(struct device *device, const char *source, const char *options,
                            const char *name, struct error *error);
 
+/* The log of a build that fails, or NULL if it works. Release it with free. */
+char *clf_failed_build_log(const struct device *device, const char *source);
+
 #endif

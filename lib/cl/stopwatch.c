@@ -49,6 +49,9 @@ bool clf_stopwatch_open(struct stopwatch *stopwatch, const struct device *device
     bool ok = stopwatch->queue &&
               bytes * (end / step) + scratch_bytes <= device->target.memory_bytes / 2 &&
               (scratch_bytes == 0 || allocate(stopwatch, device, ARRAY_SCRATCH, scratch_bytes));
+    if (ok && problem->filters)
+        ok = allocate(stopwatch, device, ARRAY_SPECTRUM,
+                      2 * clf_spectrum_size(problem) * (int64_t)real_bytes(problem->precision));
     for (enum array array = ARRAY_IN; ok && array < ARRAY_SCRATCH; array += step) {
         struct place *place = &stopwatch->places[array];
         place->offset = -span.low;

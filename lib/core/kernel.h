@@ -41,13 +41,26 @@ enum view {
     COSINES,        /* they are its parts, turned by a root */
     TURNED_ENDS,    /* reals 2 k and n - 1 - 2 k are its parts, turned by a root */
     TURNED,         /* one real, turned by a root; shuffled on input */
+    ODD_COUNT,      /* two in an element, and the last alone; for a bounded map */
     VIEW_COUNT
+};
+
+/* What the user's callback takes or gives, if one stands in for a map's memory. */
+enum callee { UNCALLED, CALLS_WITH_REALS, CALLS_WITH_COMPLEX };
+
+/* Where a convolution finds the factor for point k of a line. */
+enum factors {
+    IN_A_ROW,  /* after the line's position */
+    STRIDED,   /* a step apart */
+    HERMITIAN, /* the same, where only the first half is stored */
+    PAIRED,    /* k and n - k of a half spectrum, for a line that holds its reals in pairs */
 };
 
 struct map {
     enum storage storage;
     enum view view;
     enum packing packing;
+    enum callee callee;
     bool contiguous; /* the stride is one element */
     bool by_column;  /* neighbouring lines lie closer together than a line's own points */
     bool partial;    /* the line is a part of a longer transform, in which it has a position */
@@ -76,17 +89,26 @@ struct shape {
 
 struct kernel {
     enum precision precision;
-    bool general;       /* the source depends only on the precision, group size and local memory */
-    int length;         /* points a line */
-    int loop_count;     /* loops that find a line */
-    bool wide;          /* indices need 64 bits */
-    bool copies;        /* no transform, only the maps */
-    bool twiddled;      /* the loads are multiplied by the twiddles between two passes */
-    bool convolves;     /* the result is multiplied, conjugated and transformed again */
+    bool general;   /* the source depends only on the precision, group size and local memory */
+    int length;     /* points a line */
+    int loop_count; /* loops that find a line */
+    bool wide;      /* indices need 64 bits */
+    bool copies;    /* no transform, only the maps */
+    bool twiddled;  /* the loads are multiplied by the twiddles between two passes */
+    bool convolves; /* the result is multiplied, conjugated and transformed again */
+    bool filters;   /* the factors are the caller's, not a table */
+    enum factors factors;
     bool scaled;        /* the stores are multiplied by a constant */
     struct map maps[2]; /* by side */
     struct shape shape;
+    const char *callbacks; /* their source, which lasts only until the kernel is built */
 };
+
+/* Whether a kernel has the arguments that only callbacks and filters need. */
+static inline bool clf_kernel_has_extras(const struct kernel *kernel)
+{
+    return kernel->callbacks || kernel->filters;
+}
 
 /* One step of a kernel. Butterfly p reads points p + i * butterflies of its line. */
 struct stage {

@@ -40,18 +40,21 @@ static void describe_map(const struct pass *pass, enum side side, char *text, si
     static const char *const packings[] = {"", "folded ", "half ", "Hartley "};
     static const char *const views[] = {"",        "shuffled ",    "shuffled ", "even ",
                                         "odd ",    "halfcomplex ", "casine ",   "cosine ",
-                                        "turned ", "turned "};
+                                        "turned ", "turned ",      "paired "};
     const struct map *map = &pass->kernel.maps[side];
-    snprintf(text, size, "%s%s%s%s%s of %s", map->chirped ? "chirped " : "", packings[map->packing],
-             views[map->view], storages[map->storage], map->by_column ? "columns" : "rows",
-             arrays[pass->arrays[side][REAL_PART]]);
+    snprintf(text, size, "%s%s%s%s%s%s of %s", map->callee ? "called " : "",
+             map->chirped   ? "chirped "
+             : map->bounded ? "bounded "
+                            : "",
+             packings[map->packing], views[map->view], storages[map->storage],
+             map->by_column ? "columns" : "rows", arrays[pass->arrays[side][REAL_PART]]);
 }
 
 void clf_pass_describe(const struct pass *pass, char *text, size_t size)
 {
     const struct kernel *kernel = &pass->kernel;
     const struct shape *shape = &kernel->shape;
-    char maps[2][64];
+    char maps[2][80];
     describe_map(pass, INPUT, maps[INPUT], sizeof maps[INPUT]);
     describe_map(pass, OUTPUT, maps[OUTPUT], sizeof maps[OUTPUT]);
     char radices[4 * MAX_RADICES] = "";

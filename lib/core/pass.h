@@ -33,10 +33,11 @@ struct geometry {
     int64_t length[2];   /* of the complex transform that a map belongs to */
     int64_t sign[2];     /* -1 conjugates; on both sides, that reverses the transform */
     int64_t lines;
-    int64_t position_step, rest_step; /* between the points of a line */
+    int64_t position_step, rest_step; /* between the points of a line, or its factors */
     int64_t digit_count;
     int64_t root_shift;    /* of a table of TWO_LEVEL_ROOTS */
-    int64_t mirror_period; /* only multiples of this meet their mirror image in a half store */
+    int64_t mirror_period; /* only multiples of this meet their mirror image in a half store; also
+                            * the whole length of HERMITIAN factors */
     int64_t reals;         /* that a view shows */
     int64_t flip;          /* the sign that a view gives to reals with odd indices */
     union {
@@ -45,6 +46,12 @@ struct geometry {
     } scale;
     int64_t origin[COORDINATE_COUNT];
     struct loop loops[MAX_LOOPS]; /* innermost first */
+};
+
+/* The by-value argument of a kernel with extras: where some arrays begin, in bytes. */
+struct extras {
+    int64_t called[2]; /* by side */
+    int64_t user, spectrum;
 };
 
 /* The kernel's table arguments. */

@@ -141,6 +141,8 @@ struct tensor clf_problem_elements(const struct problem *problem, enum side side
         struct dim *last = &elements.dims[elements.rank - 1];
         last->n = last->n / 2 + 1;
     }
+    for (int i = 0; problem->filters && i < elements.rank; i++)
+        elements.dims[i].n = problem->stored[side][i];
     for (int i = 0; i < problem->loops.rank; i++)
         clf_tensor_append(&elements, problem->loops.dims[i]);
     return elements;
@@ -153,6 +155,20 @@ struct span clf_problem_span(const struct problem *problem, enum side side)
     if (clf_problem_side_is_complex(problem, side) && !problem->split)
         span.high++;
     return span;
+}
+
+int64_t clf_spectrum_length(const struct problem *problem, int dim)
+{
+    const int64_t n = problem->dims.dims[dim].n;
+    return problem->kind == REAL_TO_REAL && dim == problem->dims.rank - 1 ? n / 2 + 1 : n;
+}
+
+int64_t clf_spectrum_size(const struct problem *problem)
+{
+    int64_t size = 1;
+    for (int i = 0; i < problem->dims.rank; i++)
+        size *= clf_spectrum_length(problem, i);
+    return size;
 }
 
 static bool has_equal_strides(const struct tensor *tensor)

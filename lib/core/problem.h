@@ -1,4 +1,4 @@
-/* What to compute, with no pointers: every API entry becomes one of these. */
+/* What to compute, with no arrays: every API entry becomes one of these. */
 #ifndef CLFFTW_CORE_PROBLEM_H
 #define CLFFTW_CORE_PROBLEM_H
 
@@ -21,7 +21,18 @@ enum placement {
 };
 
 /* The arrays that a transform touches. The _IMAG ones exist only for split complex data. */
-enum array { ARRAY_IN, ARRAY_IN_IMAG, ARRAY_OUT, ARRAY_OUT_IMAG, ARRAY_SCRATCH, ARRAY_COUNT };
+enum array {
+    ARRAY_IN,
+    ARRAY_IN_IMAG,
+    ARRAY_OUT,
+    ARRAY_OUT_IMAG,
+    ARRAY_SCRATCH,
+    ARRAY_SPECTRUM, /* of a filter */
+    ARRAY_USER,     /* for callbacks */
+    ARRAY_COUNT
+};
+
+enum { MAX_FILTER_RANK = 3 };
 
 struct problem {
     enum precision precision;
@@ -33,6 +44,18 @@ struct problem {
     struct tensor loops; /* independent transforms */
     enum r2r_kind r2r[MAX_RANK]; /* by dim */
     int gain;                    /* the result is multiplied by the square root of 2^gain */
+    double scale;                /* and by this, unless it is 0 */
+
+    /* A side that is `called` is reached only through OpenCL C in `callbacks`, so it cannot hold
+     * partial results. Without that text, the same passes use plain loads and stores. */
+    bool called[2];
+    const char *callbacks;
+
+    /* A FORWARD or REAL_TO_REAL problem that `filters` is instead a circular convolution of complex
+     * or real data, whose dims are smooth. The input is 0 beyond its stored lengths. The spectrum
+     * is a packed, row-major DFT; of real data, the half that an r2c gives. */
+    bool filters;
+    int64_t stored[2][MAX_FILTER_RANK]; /* by side and dim */
 };
 
 /* Validates lists of any rank and stores them in normal form: no length of 1 except a real
@@ -60,6 +83,10 @@ struct tensor clf_problem_elements(const struct problem *problem, enum side side
 /* The reals that each array of one side reaches, from that array's start. */
 struct span clf_problem_span(const struct problem *problem, enum side side);
 
+/* The length of a filter's spectrum along one dim, and its size in complex numbers. */
+int64_t clf_spectrum_length(const struct problem *problem, int dim);
+int64_t clf_spectrum_size(const struct problem *problem);
+
 /* Whether the problem is in place, with no line's output on another line's input. */
 bool clf_problem_keeps_lines_apart(const struct problem *problem);
 
@@ -68,8 +95,8 @@ void clf_problem_describe(const struct problem *problem, char *text, size_t size
 
 enum { MAX_SPELLING_BYTES = 64 + MAX_RANK * 64 };
 
-/* All but the precision and alignment, in words that each follow a space. Wisdom holds them, so
- * they must never change. Returns the end of the text. */
+/* What FFTW's API can say, less the precision, in words that each follow a space. Wisdom holds
+ * them, so they must never change. Returns the end of the text. */
 char *clf_problem_spell(const struct problem *problem, char *end);
 
 static inline size_t real_bytes(enum precision precision)

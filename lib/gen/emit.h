@@ -21,4 +21,7 @@ void clf_emit_butterfly(struct text *text, enum precision precision, int radix);
 /* The kernel's body for a GPU: points in registers, exchanged through local memory. */
 void clf_emit_gpu_stages(struct text *text, const struct kernel *kernel);
 
+/* The library's text and then the user's, who may use any name that does not start with clfftw_. */
+void clf_emit_with_callbacks(FILE *stream, const char *ours, const char *callbacks);
+
 #endif

@@ -66,9 +66,9 @@ INLINE void multiply_lines(const struct call *c, int lines, local cplx *points,
 {
     const struct share share = share_of(c, false);
     FOR_LINES(share) {
-        global const cplx *factors = spectrum + LINE.at[POSITION];
+        const struct line line = LINE;
         local cplx *y = points + t * PITCH;
-        FOR_POINTS(share, LENGTH) y[k] = conjugate(mul(y[k], factors[k]));
+        FOR_POINTS(share, LENGTH) y[k] = product(c, spectrum, line, k, y[k]);
     }
 }
 

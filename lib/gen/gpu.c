@@ -48,8 +48,12 @@ static int used_points(struct step s, enum side side)
     return s.kernel->maps[side].chirped ? (s.stage->radix + 1) / 2 : s.stage->radix;
 }
 
+/* A launch with no lines only makes the runtime compile, and must not reach a callback. PoCL
+ * miscompiles a return ahead of a barrier. */
 static void emit_loads(struct step s)
 {
+    if (s.kernel->maps[INPUT].callee != UNCALLED)
+        clf_emit(s.text, "if (g.lines > 0)");
     open_rounds(s);
     emit_find_line(s);
     clf_emit(s.text,
@@ -100,10 +104,37 @@ static void emit_stage_twiddles(struct step s)
 static void emit_turn(struct step s)
 {
     clf_emit(s.text,
-             "global const cplx *factors = spectrum + line.at[POSITION] + p;\n"
-             "UNROLL for (int i = 0; i < %d; i++) x[i] = conjugate(mul(x[i], factors[i * %d]));\n"
+             "UNROLL for (int i = 0; i < %d; i++)\n"
+             "    x[i] = product(c, spectrum, line, (int)p + i * %d, x[i]);\n"
              "dft%d(x);",
              s.stage->radix, s.stage->butterflies, s.stage->radix);
+}
+
+/* Points k and n - k lie with different work-items, unless one has the whole line. */
+static void emit_paired_turn(struct step s)
+{
+    const int radix = s.stage->radix, apart = s.stage->butterflies, length = s.kernel->length;
+    const bool exchanges = s.kernel->shape.radix_count > 1;
+    if (exchanges) {
+        clf_emit(s.text, "barrier(CLK_LOCAL_MEM_FENCE);");
+        open_rounds(s);
+        clf_emit(s.text,
+                 "UNROLL for (int i = 0; i < %d; i++) exchange[t * %d + p + i * %d] = x[i];\n"
+                 "}\nbarrier(CLK_LOCAL_MEM_FENCE);",
+                 radix, length, apart);
+    }
+    open_rounds(s);
+    if (exchanges)
+        clf_emit(s.text, "local const cplx *y = exchange + t * %d;", length);
+    else
+        clf_emit(s.text, "cplx y[%d];\nUNROLL for (int i = 0; i < %d; i++) y[i] = x[i];", radix,
+                 radix);
+    clf_emit(s.text,
+             "UNROLL for (int i = 0; i < %d; i++) {\n"
+             "const int k = %s + i * %d;\n"
+             "x[i] = paired_product(c, spectrum, k, x[i], y[k == 0 ? 0 : %d - k]);\n"
+             "}\ndft%d(x);\n}",
+             radix, exchanges ? "p" : "0", apart, length, radix);
 }
 
 static void emit_butterflies(struct step s, bool first)
@@ -117,9 +148,11 @@ static void emit_butterflies(struct step s, bool first)
     if (s.stage->done > 1 && s.stage->radix > 1)
         emit_stage_twiddles(s);
     clf_emit(s.text, "dft%d(x);", s.stage->radix);
-    if (s.stage->turns)
+    if (s.stage->turns && s.kernel->factors != PAIRED)
         emit_turn(s);
     clf_emit(s.text, "}");
+    if (s.stage->turns && s.kernel->factors == PAIRED)
+        emit_paired_turn(s);
 }
 
 /* Stockham's ordering: the results of a butterfly interleave with those of its neighbours. */

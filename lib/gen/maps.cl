@@ -17,12 +17,14 @@ INLINE cplx get(const struct call *c, struct line line, idx k)
     cplx v;
     if (IN_VIEW != DIRECT)
         v = read_view(c, line, k);
+    else if (IN_CALLEE == CALLS_WITH_COMPLEX)
+        v = call_load(c, line.at[IN] + at);
     else if (IN_STORAGE == INTERLEAVED)
         v = ((global const cplx *)(c->in + line.at[IN]))[at];
     else if (IN_STORAGE == PLANAR)
-        v = (cplx)(c->in[line.at[IN] + at], c->in_imag[line.at[IN] + at]);
+        v = (cplx)(read_real(c, 0, line.at[IN] + at), read_real(c, 1, line.at[IN] + at));
     else
-        v = (cplx)(c->in[line.at[IN] + at], (real)0);
+        v = (cplx)(read_real(c, 0, line.at[IN] + at), (real)0);
     if (IN_STORAGE != REAL || IN_PACKING == FOLDED)
         v.y *= (real)(int)c->g->sign[IN];
     return v;
@@ -36,12 +38,14 @@ INLINE void put(const struct call *c, struct line line, idx k, cplx v)
         v *= c->g->scale[0];
     if (OUT_VIEW != DIRECT) {
         write_view(c, line, k, v);
+    } else if (OUT_CALLEE == CALLS_WITH_COMPLEX) {
+        call_store(c, line.at[OUT] + at, v);
     } else if (OUT_STORAGE == INTERLEAVED) {
         ((global cplx *)(c->out + line.at[OUT]))[at] = v;
     } else {
-        c->out[line.at[OUT] + at] = v.x;
+        write_real(c, 0, line.at[OUT] + at, v.x);
         if (OUT_STORAGE == PLANAR)
-            c->out_imag[line.at[OUT] + at] = v.y;
+            write_real(c, 1, line.at[OUT] + at, v.y);
     }
 }
 
@@ -94,7 +98,9 @@ INLINE void store_pair(const struct call *c, struct line line, idx k, cplx v, cp
 {
     const struct halves halves = fold(c, OUT_PARTIAL, k, v, partner);
     put(c, line, k, (halves.even + halves.odd) * (real)0.5f);
-    put(c, line, (idx)c->g->length[OUT] - k, conjugate(halves.even - halves.odd) * (real)0.5f);
+    const idx mirror = (idx)c->g->length[OUT] - k;
+    if (OUT_CALLEE == UNCALLED || mirror != k) /* a callback hears of each element once */
+        put(c, line, mirror, conjugate(halves.even - halves.odd) * (real)0.5f);
 }
 
 /* Passes after the first compute only one of most mirror images, which may be the upper one. */

@@ -15,6 +15,10 @@ struct geometry {
     } loops[LOOP_ROOM];
 };
 
+struct extras {
+    long called[2], user, spectrum;
+};
+
 /* The kernel's arguments, as far as the maps need them. */
 struct call {
     global const real *in, *in_imag;
@@ -22,6 +26,7 @@ struct call {
     global const cplx *roots, *chirp, *view_roots[2];
     const struct geometry *g;
     const int *traits; /* of a general kernel */
+    global void *called[2], *user; /* what callbacks are given */
 };
 
 INLINE cplx conjugate(cplx a)

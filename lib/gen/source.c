@@ -8,11 +8,17 @@
 static const char *const prelude[] = {
 #include "gen/prelude.cl.inc"
 };
+static const char *const memory[] = {
+#include "gen/memory.cl.inc"
+};
 static const char *const views[] = {
 #include "gen/views.cl.inc"
 };
 static const char *const maps[] = {
 #include "gen/maps.cl.inc"
+};
+static const char *const product[] = {
+#include "gen/product.cl.inc"
 };
 static const char *const general_driver[] = {
 #include "gen/general.cl.inc"
@@ -76,6 +82,18 @@ static void emit_traits(struct text *text, const struct kernel *kernel)
              clf_loop_room(kernel), kernel->shape.group_size, TRAIT_COUNT);
 }
 
+/* These are constants in a general kernel too, which has neither callbacks nor a filter. */
+static void emit_extra_traits(struct text *text, const struct kernel *kernel)
+{
+    for (enum side side = INPUT; side <= OUTPUT; side++) {
+        const char *name = side == INPUT ? "IN" : "OUT";
+        const enum callee callee = kernel->maps[side].callee;
+        clf_emit(text, "#define %s_CALLEE %d\n#define %s_VALUE %s", name, callee, name,
+                 callee == CALLS_WITH_REALS ? "real" : "cplx");
+    }
+    clf_emit(text, "#define FACTORS %d\n", kernel->factors);
+}
+
 static void emit_types(struct text *text, const struct kernel *kernel)
 {
     const char *real = kernel->precision == DOUBLE ? "double" : "float";
@@ -97,6 +115,21 @@ static void emit_butterflies(struct text *text, enum precision precision, const 
     }
 }
 
+static const char *further_parameters(const struct kernel *kernel)
+{
+    if (kernel->general)
+        return ", const struct traits traits";
+    return clf_kernel_has_extras(kernel) ? ", global char *user, const struct extras extras" : "";
+}
+
+static void emit_extras(struct text *text)
+{
+    clf_emit(text, "call.called[IN] = (global char *)in + extras.called[IN];\n"
+                   "call.called[OUT] = (global char *)out + extras.called[OUT];\n"
+                   "call.user = user + extras.user;\n"
+                   "spectrum += extras.spectrum / sizeof(cplx);");
+}
+
 static void open_entry(struct text *text, const struct kernel *kernel)
 {
     /* NVIDIA's compiler ignores a limit on registers if it is told the group's size. */
@@ -111,12 +144,13 @@ static void open_entry(struct text *text, const struct kernel *kernel)
              "global const cplx *restrict chirp, global const cplx *restrict spectrum,\n"
              "global const cplx *restrict in_roots, global const cplx *restrict out_roots,\n"
              "const struct geometry g%s) {\n"
-             "const struct call call = {in + g.start[IN][0], in_imag + g.start[IN][1],\n"
+             "struct call call = {in + g.start[IN][0], in_imag + g.start[IN][1],\n"
              "    out + g.start[OUT][0], out_imag + g.start[OUT][1], roots, chirp,\n"
              "    {in_roots, out_roots}, &g, %s};\n"
              "const struct call *c = &call;",
-             kernel->general ? ", const struct traits traits" : "",
-             kernel->general ? "traits.at" : "0");
+             further_parameters(kernel), kernel->general ? "traits.at" : "0");
+    if (clf_kernel_has_extras(kernel))
+        emit_extras(text);
 }
 
 static void emit_specialised(struct text *text, const struct kernel *kernel)
@@ -139,7 +173,17 @@ static void emit_general(struct text *text, const struct kernel *kernel)
              points, points / 2);
 }
 
-char *clf_generate(const struct kernel *kernel)
+/* Closes a stream of open_memstream's, and returns its text or NULL. */
+static char *finish(FILE *stream, char *const *source)
+{
+    const bool failed = ferror(stream);
+    if (fclose(stream) == 0 && !failed)
+        return *source;
+    free(*source);
+    return NULL;
+}
+
+static char *generate_ours(const struct kernel *kernel)
 {
     char *source = NULL;
     size_t size = 0;
@@ -148,13 +192,26 @@ char *clf_generate(const struct kernel *kernel)
         return NULL;
     emit_types(&text, kernel);
     emit_traits(&text, kernel);
+    emit_extra_traits(&text, kernel);
     EMIT_FILE(&text, prelude);
+    EMIT_FILE(&text, memory);
     EMIT_FILE(&text, views);
     EMIT_FILE(&text, maps);
+    EMIT_FILE(&text, product);
     (kernel->general ? emit_general : emit_specialised)(&text, kernel);
-    const bool failed = ferror(text.stream);
-    if (fclose(text.stream) == 0 && !failed)
-        return source;
-    free(source);
-    return NULL;
+    return finish(text.stream, &source);
+}
+
+char *clf_generate(const struct kernel *kernel)
+{
+    char *ours = generate_ours(kernel);
+    if (!ours || !kernel->callbacks)
+        return ours;
+    char *source = NULL;
+    size_t size = 0;
+    FILE *stream = open_memstream(&source, &size);
+    if (stream)
+        clf_emit_with_callbacks(stream, ours, kernel->callbacks);
+    free(ours);
+    return stream ? finish(stream, &source) : NULL;
 }

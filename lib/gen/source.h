@@ -4,14 +4,16 @@
 
 #include "core/pass.h"
 
-#define KERNEL_NAME "pass"
+#define KERNEL_NAME "clfftw_pass"
 
 /* The order of every kernel's arguments. */
 enum argument {
     ARGUMENT_ARRAYS = 0, /* by side, then by part */
     ARGUMENT_TABLES = 4, /* by slot */
     ARGUMENT_GEOMETRY = ARGUMENT_TABLES + SLOT_COUNT,
-    ARGUMENT_TRAITS, /* of a general kernel only */
+    ARGUMENT_TRAITS,                 /* of a general kernel only */
+    ARGUMENT_USER = ARGUMENT_TRAITS, /* of a kernel with extras only, which is never general */
+    ARGUMENT_EXTRAS,
 };
 
 enum { TRAIT_COUNT = 22 };

@@ -40,44 +40,39 @@ static void release_store(struct workspace *workspace, enum store store)
     workspace->sizes.bytes[store] = 0;
 }
 
-/* A runtime may allocate at first use, and an execute is too late to find that it cannot. One byte
- * is enough. */
-static cl_int touch(cl_command_queue queue, cl_mem buffer, size_t bytes)
+static cl_mem allocate_ring(const struct workspace *workspace, const struct device *device,
+                            size_t bytes, char **ring, cl_int *status)
 {
-    const cl_uchar zero = 0;
-    const cl_int status = clEnqueueFillBuffer(queue, buffer, &zero, 1, bytes - 1, 1, 0, NULL, NULL);
-    return status == CL_SUCCESS ? clFinish(queue) : status;
+    cl_mem buffer = clCreateBuffer(device->context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR,
+                                   bytes, NULL, status);
+    if (*status != CL_SUCCESS)
+        return NULL;
+    *ring = clEnqueueMapBuffer(workspace->queues[0], buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
+                               bytes, 0, NULL, NULL, status);
+    if (*status != CL_SUCCESS)
+        clReleaseMemObject(buffer);
+    return buffer;
 }
 
 /* The old buffer goes only once the new one exists, because live plans rely on it. */
-static cl_int replace_store(struct workspace *workspace, cl_context context, enum store store,
-                            size_t bytes)
+static cl_int replace_store(struct workspace *workspace, const struct device *device,
+                            enum store store, size_t bytes)
 {
-    const bool is_ring = store == STORE_RING;
     cl_int status;
-    cl_mem buffer = clCreateBuffer(
-        context, CL_MEM_READ_WRITE | (is_ring ? CL_MEM_ALLOC_HOST_PTR : 0), bytes, NULL, &status);
+    char *ring = NULL;
+    cl_mem buffer = store == STORE_RING ? allocate_ring(workspace, device, bytes, &ring, &status)
+                                        : clf_allocate_now(device, bytes, &status);
     if (status != CL_SUCCESS)
         return status;
-    char *ring = NULL;
-    if (is_ring)
-        ring = clEnqueueMapBuffer(workspace->queues[0], buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE,
-                                  0, bytes, 0, NULL, NULL, &status);
-    else
-        status = touch(workspace->queues[0], buffer, bytes);
-    if (status != CL_SUCCESS) {
-        clReleaseMemObject(buffer);
-        return status;
-    }
     release_store(workspace, store);
     workspace->buffers[store] = buffer;
     workspace->sizes.bytes[store] = bytes;
-    if (is_ring)
+    if (ring)
         workspace->ring = ring;
     return CL_SUCCESS;
 }
 
-static bool resize_store(struct workspace *workspace, cl_context context, enum store store,
+static bool resize_store(struct workspace *workspace, const struct device *device, enum store store,
                          size_t bytes, struct error *error)
 {
     if (bytes == 0)
@@ -87,7 +82,7 @@ static bool resize_store(struct workspace *workspace, cl_context context, enum s
     char action[64];
     snprintf(action, sizeof action, "allocating %zu bytes of %s memory", bytes,
              store == STORE_RING ? "pinned" : "device");
-    return clf_cl_check(replace_store(workspace, context, store, bytes), action, error);
+    return clf_cl_check(replace_store(workspace, device, store, bytes), action, error);
 }
 
 bool clf_workspace_resize(struct workspace *workspace, const struct device *device,
@@ -101,7 +96,7 @@ bool clf_workspace_resize(struct workspace *workspace, const struct device *devi
             return false;
     }
     for (enum store store = 0; store < STORE_COUNT; store++)
-        if (!resize_store(workspace, device->context, store, sizes.bytes[store], error))
+        if (!resize_store(workspace, device, store, sizes.bytes[store], error))
             return false;
     return true;
 }

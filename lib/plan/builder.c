@@ -19,7 +19,19 @@ struct region clf_builder_scratch(struct builder *builder, struct tensor *elemen
     const int64_t bytes = end * (int64_t)real_bytes(builder->problem->precision);
     builder->scratch_floor = ceil_div(end, SCRATCH_ALIGNMENT) * SCRATCH_ALIGNMENT;
     builder->schedule.scratch_bytes = max64(builder->schedule.scratch_bytes, bytes);
-    return (struct region){{ARRAY_SCRATCH, ARRAY_SCRATCH}, {start, start + 1}, is_real};
+    return (struct region){{ARRAY_SCRATCH, ARRAY_SCRATCH}, {start, start + 1}, is_real, false};
+}
+
+struct region clf_region_of_side(const struct problem *problem, enum side side)
+{
+    const enum array real = side == INPUT ? ARRAY_IN : ARRAY_OUT;
+    const enum array imag = side == INPUT ? ARRAY_IN_IMAG : ARRAY_OUT_IMAG;
+    const bool called = problem->called[side];
+    if (!clf_problem_side_is_complex(problem, side))
+        return (struct region){{real, real}, {0, 0}, true, called};
+    if (problem->split)
+        return (struct region){{real, imag}, {0, 0}, false, called};
+    return (struct region){{real, real}, {0, 1}, false, called};
 }
 
 struct pass clf_pass_between(struct region from, struct region to, int length)
@@ -122,11 +134,17 @@ static bool is_interleaved(const struct pass *pass, enum side side, bool aligned
            arrays[IMAG_PART] == arrays[REAL_PART] && start[IMAG_PART] == start[REAL_PART] + 1;
 }
 
-static void choose_access(struct pass *pass, enum side side, bool aligned)
+static void choose_access(struct pass *pass, enum side side, const struct problem *problem)
 {
     struct map *map = &pass->kernel.maps[side];
-    if (map->storage == PLANAR && is_interleaved(pass, side, aligned))
+    if (problem->callbacks && problem->called[side] &&
+        pass->arrays[side][REAL_PART] == (side == INPUT ? ARRAY_IN : ARRAY_OUT)) {
+        map->callee =
+            clf_problem_side_is_complex(problem, side) ? CALLS_WITH_COMPLEX : CALLS_WITH_REALS;
+        pass->kernel.callbacks = problem->callbacks;
+    } else if (map->storage == PLANAR && is_interleaved(pass, side, problem->aligned)) {
         map->storage = INTERLEAVED;
+    }
     map->contiguous = pass->geometry.stride[side] == (map->storage == INTERLEAVED ? 2 : 1);
     map->by_column = prefers_columns(pass, side);
 }
@@ -178,9 +196,11 @@ void clf_builder_add(struct builder *builder, struct pass *pass)
     pass->kernel.precision = builder->problem->precision;
     take_scale(builder, pass);
     arrange_loops(pass);
-    choose_access(pass, INPUT, builder->problem->aligned);
-    choose_access(pass, OUTPUT, builder->problem->aligned);
-    pass->kernel.wide = needs_wide_indices(pass);
+    choose_access(pass, INPUT, builder->problem);
+    choose_access(pass, OUTPUT, builder->problem);
+    pass->kernel.wide =
+        needs_wide_indices(pass) ||
+        (pass->kernel.filters && clf_spectrum_size(builder->problem) > INT32_MAX / 4);
 
     pass->job = builder->job;
     pass->route = builder->route;

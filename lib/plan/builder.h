@@ -23,6 +23,7 @@ struct region {
     enum array arrays[2];
     int64_t start[2]; /* in reals */
     bool is_real;
+    bool is_called; /* so it cannot hold partial results */
 };
 
 enum overlap {
@@ -42,7 +43,15 @@ struct job {
     bool backward;
     struct dim axis;
     struct tensor loops;
+    int64_t stored[2]; /* elements along the axis; 0 for all */
+    struct job_filter {
+        bool applies; /* the job multiplies by the caller's spectrum and transforms back */
+        enum factors factors;
+        int64_t step, loop_steps[MAX_FILTER_RANK]; /* in the spectrum; later loops have none */
+    } filter;
 };
+
+struct region clf_region_of_side(const struct problem *problem, enum side side);
 
 /* Gives one side of a tensor the strides of a packed array in scratch, above the floor, which
  * it raises. */
@@ -60,6 +69,9 @@ void clf_builder_add(struct builder *builder, struct pass *pass);
 /* Turns a complex job into a transform of n reals to or from half of their spectrum. */
 void clf_make_real(struct job *job, enum side real_side, int64_t n);
 
+/* Makes one complex number of two neighbouring reals on one side. */
+void clf_pair_up(struct job *job, enum side side);
+
 /* Turns a job between two real regions into an r2r transform. */
 void clf_make_r2r(struct job *job, enum r2r_kind kind);
 
@@ -68,5 +80,6 @@ void clf_add_copy(struct builder *builder, struct region from, struct region to,
                   const struct tensor *elements);
 void clf_add_route(struct builder *builder, const struct job *job, const struct route *route);
 void clf_add_axis(struct builder *builder, const struct job *job);
+void clf_add_filter(struct builder *builder);
 
 #endif

@@ -14,21 +14,10 @@ struct move {
     struct tensor elements; /* the problem's dims and then its loops, with the complex lengths */
 };
 
-static struct region region_of(const struct problem *problem, enum side side)
-{
-    const enum array real = side == INPUT ? ARRAY_IN : ARRAY_OUT;
-    const enum array imag = side == INPUT ? ARRAY_IN_IMAG : ARRAY_OUT_IMAG;
-    if (!clf_problem_side_is_complex(problem, side))
-        return (struct region){{real, real}, {0, 0}, true};
-    if (problem->split)
-        return (struct region){{real, imag}, {0, 0}, false};
-    return (struct region){{real, real}, {0, 1}, false};
-}
-
 static struct move move_of(const struct problem *problem)
 {
     struct move move = {
-        .at = {region_of(problem, INPUT), region_of(problem, OUTPUT)},
+        .at = {clf_region_of_side(problem, INPUT), clf_region_of_side(problem, OUTPUT)},
         .overlap = problem->placement == OUT_OF_PLACE ? DISJOINT : TANGLED,
         .elements =
             clf_problem_elements(problem, problem->kind == COMPLEX_TO_REAL ? INPUT : OUTPUT),
@@ -75,22 +64,38 @@ static struct job job_along(const struct builder *builder, const struct move *mo
     return job;
 }
 
-/* The first job makes the move, along the input's tightest axis, and the rest stay in place. */
-static void add_axes(struct builder *builder, const struct move *move, int count)
+static int tightest_axis(const struct move *move, int count)
 {
     const struct dim *dims = move->elements.dims;
-    int first = count - 1;
+    int tightest = count - 1;
     for (int axis = 0; axis < count; axis++)
-        if (llabs(dims[axis].stride[INPUT]) < llabs(dims[first].stride[INPUT]))
-            first = axis;
-    struct job job = job_along(builder, move, first);
+        if (llabs(dims[axis].stride[INPUT]) < llabs(dims[tightest].stride[INPUT]))
+            tightest = axis;
+    return tightest;
+}
+
+/* The first job makes the move, along the input's tightest axis, and the rest stay in place. If
+ * the output is called, they stay in scratch and the last one leaves it. */
+static void add_axes(struct builder *builder, const struct move *move, int count)
+{
+    struct move first = *move;
+    struct move last = staying_at(move, OUTPUT);
+    if (count > 1 && move->at[OUTPUT].is_called) {
+        last = *move;
+        if (move->at[INPUT].arrays[REAL_PART] == ARRAY_SCRATCH)
+            first = staying_at(move, INPUT);
+        else
+            break_at_scratch(builder, &first, &last, OUTPUT);
+    }
+    const int tightest = tightest_axis(move, count);
+    struct job job = job_along(builder, &first, tightest);
     clf_add_axis(builder, &job);
 
-    const struct move stay = staying_at(move, OUTPUT);
-    for (int axis = count - 1; axis >= 0; axis--) {
-        if (axis == first)
+    const struct move stay = staying_at(&first, OUTPUT);
+    for (int axis = count - 1, left = count - 1; left > 0; axis--) {
+        if (axis == tightest)
             continue;
-        job = job_along(builder, &stay, axis);
+        job = job_along(builder, --left > 0 ? &stay : &last, axis);
         clf_add_axis(builder, &job);
     }
 }
@@ -107,10 +112,14 @@ static void add_real_axis(struct builder *builder, const struct move *move)
 
 static void add_real_to_complex(struct builder *builder, const struct move *move)
 {
-    add_real_axis(builder, move);
-    const struct move stay = staying_at(move, OUTPUT);
-    if (builder->problem->dims.rank > 1)
-        add_axes(builder, &stay, builder->problem->dims.rank - 1);
+    const int leading = builder->problem->dims.rank - 1;
+    struct move first = *move;
+    struct move rest = staying_at(move, OUTPUT);
+    if (leading > 0 && move->at[OUTPUT].is_called)
+        break_at_scratch(builder, &first, &rest, OUTPUT);
+    add_real_axis(builder, &first);
+    if (leading > 0)
+        add_axes(builder, &rest, leading);
 }
 
 /* The leading axes need somewhere to leave complex results: the input only if it is given up. */
@@ -120,7 +129,8 @@ static void add_complex_to_real(struct builder *builder, const struct move *move
     struct move first = *move;
     struct move last = *move;
     if (leading > 0) {
-        if (move->overlap == SAME_LINES && clf_tensor_nests(&move->elements, INPUT, 2))
+        if (move->overlap == SAME_LINES && !move->at[INPUT].is_called &&
+            clf_tensor_nests(&move->elements, INPUT, 2))
             first = staying_at(move, INPUT);
         else
             break_at_scratch(builder, &first, &last, INPUT);
@@ -131,7 +141,8 @@ static void add_complex_to_real(struct builder *builder, const struct move *move
 
 static void add_rank_zero(struct builder *builder, const struct move *move)
 {
-    if (move->overlap == SAME_LINES && builder->scale == 1)
+    if (move->overlap == SAME_LINES && builder->scale == 1 && !move->at[INPUT].is_called &&
+        !move->at[OUTPUT].is_called)
         return;
     struct move first = *move;
     struct move last = *move;
@@ -150,9 +161,12 @@ bool clf_schedule(const struct problem *problem, const struct target *target,
     struct builder builder = {.problem = problem,
                               .target = target,
                               .preference = preference,
-                              .scale = exp2(problem->gain / 2.0)};
+                              .scale = exp2(problem->gain / 2.0) *
+                                       (problem->scale != 0 ? problem->scale : 1)};
     const struct move move = move_of(problem);
-    if (problem->kind == REAL_TO_COMPLEX)
+    if (problem->filters)
+        clf_add_filter(&builder);
+    else if (problem->kind == REAL_TO_COMPLEX)
         add_real_to_complex(&builder, &move);
     else if (problem->kind == COMPLEX_TO_REAL)
         add_complex_to_real(&builder, &move);

@@ -4,9 +4,14 @@
  * divides by a cosine or runs a recurrence, so all are as accurate as the transform inside. */
 #include "plan/builder.h"
 
-/* Takes two neighbouring reals as one complex number. */
-static void pair_up(struct job *job, enum side side)
+void clf_pair_up(struct job *job, enum side side)
 {
+    const bool is_odd = job->stored[side] % 2;
+    job->stored[side] = (job->stored[side] + 1) / 2;
+    if (is_odd) {
+        job->views[side] = ODD_COUNT;
+        return;
+    }
     job->at[side].is_real = false;
     job->at[side].start[IMAG_PART] = job->at[side].start[REAL_PART] + job->axis.stride[side];
     job->axis.stride[side] *= 2;
@@ -25,7 +30,7 @@ void clf_make_real(struct job *job, enum side real_side, int64_t n)
         job->packing[INPUT] = job->packing[OUTPUT] = HARTLEY;
 
     if (even && job->views[real_side] == DIRECT)
-        pair_up(job, real_side);
+        clf_pair_up(job, real_side);
     if (even && job->views[real_side] == SHUFFLED)
         job->views[real_side] = SHUFFLED_PAIRS;
 }

@@ -7,11 +7,14 @@
 #include "core/roots.h"
 #include "plan/builder.h"
 
+#include <math.h>
+
 struct digit {
     int n;
     int kept;          /* values that the work array holds */
     int64_t weight[2]; /* in the transform's index, by side */
     int64_t work_weight;
+    int64_t factor_weight; /* in the spectrum of a convolution */
 };
 
 struct chain {
@@ -83,12 +86,14 @@ static void map_job_side(struct pass *pass, const struct chain *chain, enum side
     struct map *map = &pass->kernel.maps[side];
     map->packing = job->packing[side];
     set_view(pass, job, side);
-    map->chirped = map->bounded = chain->chirped;
+    map->chirped = chain->chirped;
+    map->bounded = map->chirped || job->stored[side] > 0;
     map->partial =
-        chain->count > 1 && (map->chirped || map->packing != PLAIN || map->view != DIRECT);
-    pass->geometry.sign[side] = job->backward ? -1 : 1;
-    if (map->chirped || map->packing != PLAIN)
-        pass->geometry.length[side] = job->axis.n;
+        chain->count > 1 && (map->bounded || map->packing != PLAIN || map->view != DIRECT);
+    /* A filter's second transform runs forward, so it leaves the conjugate. */
+    pass->geometry.sign[side] = job->backward || (job->filter.applies && side == OUTPUT) ? -1 : 1;
+    if (map->bounded || map->packing != PLAIN)
+        pass->geometry.length[side] = job->stored[side] > 0 ? job->stored[side] : job->axis.n;
     if (map->chirped)
         pass->tables[SLOT_CHIRP] = (struct table){.kind = CHIRP, .n = job->axis.n};
 }
@@ -131,10 +136,19 @@ static struct loop digit_loop(const struct pass *pass, const struct chain *chain
             loop.step[side] = weight * stride_of(chain, chain->job->loops.rank, side, ends);
     }
     if (pass->kernel.convolves)
-        loop.step[POSITION] = digit->work_weight;
+        loop.step[POSITION] = digit->factor_weight;
     loop.step[DIGIT] = other == p - 1;
     loop.step[REST] = p > 0 && other > p ? digit->weight[INPUT] : 0;
     return loop;
+}
+
+static struct loop job_loop(const struct chain *chain, int i, enum ends ends, bool convolves)
+{
+    const struct job *job = chain->job;
+    return (struct loop){
+        job->loops.dims[i].n,
+        {stride_of(chain, i, INPUT, ends), stride_of(chain, i, OUTPUT, ends),
+         [POSITION] = convolves && i < MAX_FILTER_RANK ? job->filter.loop_steps[i] : 0}};
 }
 
 static struct pass digit_pass(const struct chain *chain, int p, enum ends ends, bool convolves)
@@ -162,15 +176,19 @@ static struct pass digit_pass(const struct chain *chain, int p, enum ends ends, 
         if (other != p)
             clf_pass_add_loop(&pass, digit_loop(&pass, chain, p, other, ends));
     for (int i = 0; i < job->loops.rank; i++)
-        clf_pass_add_loop(&pass, (struct loop){job->loops.dims[i].n,
-                                               {stride_of(chain, i, INPUT, ends),
-                                                stride_of(chain, i, OUTPUT, ends)}});
+        clf_pass_add_loop(&pass, job_loop(chain, i, ends, convolves));
     return pass;
 }
 
 static enum ends ends_of(const struct chain *chain, int p)
 {
     return (p == 0 ? LOADS : INNER) | (p == chain->count - 1 ? STORES : INNER);
+}
+
+/* Whether the job's output has room for a whole complex line, and may be read back. */
+static bool output_can_be_worked_in(const struct job *job)
+{
+    return !job->at[OUTPUT].is_real && !job->at[OUTPUT].is_called && job->stored[OUTPUT] == 0;
 }
 
 /* The first pass transposes, which leaves the others to work in place, on columns. The first
@@ -186,7 +204,7 @@ static void add_cooley_tukey(struct builder *builder, struct chain *chain)
     int64_t length = 1;
     for (int p = 0; p < chain->count; length *= chain->digits[p++].kept)
         chain->digits[p].work_weight = length;
-    if (chain->count > 1 && (halves || job->overlap != DISJOINT || job->at[OUTPUT].is_real))
+    if (chain->count > 1 && (halves || job->overlap != DISJOINT || !output_can_be_worked_in(job)))
         work_in_scratch(builder, chain, length);
 
     for (int p = 0; p < chain->count; p++) {
@@ -210,25 +228,49 @@ static void reverse_digits(struct chain *chain)
     set_index_weights(chain);
 }
 
+/* The table is in the order of the work array. */
+static void set_chirp_factors(struct pass *pass, const struct chain *chain)
+{
+    struct table *spectrum = &pass->tables[SLOT_SPECTRUM];
+    *spectrum = (struct table){
+        .kind = CHIRP_SPECTRUM, .n = chain->job->axis.n, .factor_count = chain->count};
+    for (int p = 0; p < chain->count; p++)
+        spectrum->factors[p] = chain->digits[p].n;
+}
+
+/* The caller's spectrum is in its natural order. */
+static void set_filter_factors(struct pass *pass, const struct chain *chain)
+{
+    const struct job *job = chain->job;
+    const int64_t step = chain->digits[chain->count - 1].factor_weight;
+    pass->kernel.filters = true;
+    pass->kernel.factors =
+        job->filter.factors == STRIDED && step == 1 ? IN_A_ROW : job->filter.factors;
+    pass->geometry.position_step = step;
+    pass->geometry.mirror_period = job->axis.n;
+    if (job->filter.factors == PAIRED)
+        pass->tables[SLOT_ROOTS] = root_series(2 * job->axis.n, 0, 1, job->axis.n + 1);
+}
+
 /* A convolution does not care in which order its spectrum lies, so nothing is transposed: the
  * second transform takes the digits in reverse, and shares a pass with the first. */
-static void add_bluestein(struct builder *builder, struct chain *chain)
+static void add_convolution(struct builder *builder, struct chain *chain)
 {
+    const struct job *job = chain->job;
     const int last = chain->count - 1;
-    struct table spectrum = {
-        .kind = CHIRP_SPECTRUM, .n = chain->job->axis.n, .factor_count = chain->count};
-    for (int p = 0; p <= last; p++) {
-        chain->digits[p].work_weight = chain->digits[p].weight[INPUT];
-        spectrum.factors[p] = chain->digits[p].n;
+    for (struct digit *digit = chain->digits; digit <= &chain->digits[last]; digit++) {
+        digit->work_weight = digit->weight[INPUT];
+        digit->factor_weight =
+            chain->chirped ? digit->work_weight : digit->weight[OUTPUT] * job->filter.step;
     }
-    if (last > 0)
-        work_in_scratch(builder, chain, clf_product(spectrum.factors, chain->count));
+    if (last > 0 && (chain->chirped || !output_can_be_worked_in(job)))
+        work_in_scratch(builder, chain, chain->digits[0].n * chain->digits[0].work_weight);
 
     for (int p = 0; p <= last; p++) {
         const enum ends ends = last == 0 ? LOADS | STORES : ends_of(chain, p) & LOADS;
         struct pass pass = digit_pass(chain, p, ends, p == last);
         if (p == last)
-            pass.tables[SLOT_SPECTRUM] = spectrum;
+            (chain->chirped ? set_chirp_factors : set_filter_factors)(&pass, chain);
         clf_builder_add(builder, &pass);
     }
     reverse_digits(chain);
@@ -241,7 +283,7 @@ static void add_bluestein(struct builder *builder, struct chain *chain)
 static void add_chain(struct builder *builder, const struct job *job, const struct route *route)
 {
     struct chain chain = chain_of(job, route);
-    (route->bluestein ? add_bluestein : add_cooley_tukey)(builder, &chain);
+    (route->bluestein || job->filter.applies ? add_convolution : add_cooley_tukey)(builder, &chain);
 }
 
 /* Sends a job's output to scratch. Returns the way from there to its true place, with the job's
@@ -287,7 +329,7 @@ static void add_folded_later(struct builder *builder, const struct job *job,
     unfolded.packing[OUTPUT] = PLAIN;
     unfolded.views[OUTPUT] = DIRECT;
     unfolded.view_roots[OUTPUT].kind = NO_TABLE;
-    if (job->views[OUTPUT] != DIRECT)
+    if (job->views[OUTPUT] != DIRECT || job->at[OUTPUT].is_called)
         divert(builder, &unfolded, job->axis.n, false);
     add_chain(builder, &unfolded, route);
     add_fold(builder, &unfolded, job);
@@ -315,7 +357,9 @@ static void add_untangled(struct builder *builder, const struct job *job, const 
 void clf_add_route(struct builder *builder, const struct job *job, const struct route *route)
 {
     const int64_t floor = builder->scratch_floor;
-    if (route->count == 1 && job->overlap == TANGLED)
+    if (route->count > 1 && job->filter.factors == PAIRED)
+        builder->cost = INFINITY; /* the pairs would lie in different lines */
+    else if (route->count == 1 && job->overlap == TANGLED)
         add_untangled(builder, job, route);
     else if (route->count > 1 && job->packing[OUTPUT] == FOLDED)
         add_folded_later(builder, job, route);

@@ -10,6 +10,7 @@ oracle_LDADD = ../../compat/libclfftw.la $(CHECK_STATIC_LIBS) $(DL_LIBS)
 oracle_SOURCES = \
 	accuracy.c accuracy.h \
 	arena.c arena.h \
+	buffers.c buffers.h \
 	chirp.c chirp.h \
 	draw.c draw.h \
 	main.c \
@@ -23,6 +24,7 @@ oracle_SOURCES = \
 	suites.c suites.h \
 	team.c team.h \
 	verify.c verify.h \
+	test_buffers.c \
 	test_cases.c \
 	test_contract.c \
 	test_forms.c \

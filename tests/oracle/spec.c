@@ -8,7 +8,8 @@ static const char *const precisions[] = {"f", "d"};
 static const char *const kinds[] = {"fwd", "bwd", "r2c", "c2r"};
 static const char *const places[] = {"out", "in", "crossed"};
 static const char *const forms[] = {"guru64", "guru", "many", "many-plain", "basic", "sized"};
-static const char *const options[] = {"split", "unaligned", "new", "moved", "pinned"};
+static const char *const options[] = {"split",  "unaligned", "new",    "moved",
+                                      "pinned", "buffers",   "loaded", "stored"};
 static const char *const efforts[] = {"estimate", "first", "measure", "patient"};
 
 const char *const spec_r2r_names[R2R_KINDS] = {

@@ -37,6 +37,9 @@ enum spec_option {
     NEW_ARRAYS = 4, /* planned on other arrays */
     MOVED = 8,      /* planned on other arrays, with the opposite placement */
     PINNED = 16,    /* with clfftw_pin, for the execute */
+    BUFFERS = 32,   /* through clfftw.h, on a buffer that holds the arena */
+    LOADED = 64,    /* the same, with a load callback */
+    STORED = 128,   /* and with a store callback */
 };
 
 /* How the problem is planned. All but the first lead to specialised kernels. */

@@ -17,6 +17,7 @@ Suite *sweeps_suite(void);
 Suite *tuned_suite(void);
 Suite *targets_suite(void);
 Suite *memory_suite(void);
+Suite *buffers_suite(void);
 Suite *huge_suite(void);
 
 /* Parts of the r2r suite. */

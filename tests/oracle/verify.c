@@ -1,6 +1,7 @@
 #include "verify.h"
 
 #include "accuracy.h"
+#include "buffers.h"
 #include "reference.h"
 #include "settings.h"
 #include "subject.h"
@@ -124,9 +125,23 @@ static struct spec as_planned(struct spec spec)
     return spec;
 }
 
+static bool verify_on_buffers(const struct spec *spec, struct random random)
+{
+    struct arena arena = arena_create(spec);
+    arena_randomise(&arena, random);
+    struct arena before = arena_copy(&arena);
+    const char *fault = buffers_transform(&arena);
+    const bool right = fault ? reject(spec, "%s", fault) : verify_result(&before, &arena);
+    arena_destroy(&before);
+    arena_destroy(&arena);
+    return right;
+}
+
 bool verify_spec(const struct spec *spec)
 {
     const struct random random = random_stream(settings.seed, 0);
+    if (spec->options & (BUFFERS | LOADED | STORED))
+        return verify_on_buffers(spec, random);
     const struct spec planned = as_planned(*spec);
     struct arena arena = arena_create(&planned);
     void *plan = subject_plan(&arena);

@@ -1,0 +1,27 @@
+#include "host/host.h"
+#include "host/pins.h"
+#include "route_setting.h"
+#include "status.h"
+
+clfftw_status clfftw_pin(void *memory, size_t bytes)
+{
+    enum route route;
+    struct error error;
+    if (!memory)
+        return clf_refuse_null("the memory");
+    if (!clf_route_read(&route, &error))
+        return clf_refuse(CLFFTW_BAD_SETTING, "%s", error.text);
+    const struct device *device = route == ROUTE_FFTW ? NULL : clf_host_device_behind_bus();
+    const clfftw_status status = clf_pin(device, (struct region){memory, bytes, true}, &error);
+    return status ? clf_refuse(status, "cannot pin the memory at %p: %s", memory, error.text)
+                  : CLFFTW_SUCCESS;
+}
+
+clfftw_status clfftw_unpin(void *memory)
+{
+    if (!memory)
+        return clf_refuse_null("the memory");
+    return clf_unpin(memory)
+               ? CLFFTW_SUCCESS
+               : clf_refuse(CLFFTW_BAD_ARGUMENT, "no pinned memory starts at %p", memory);
+}

@@ -1,0 +1,75 @@
+/* Callbacks as source text. The oracle tests them in every kind of pass. */
+#include "rig.h"
+
+#include <stdlib.h>
+
+enum { N = 8 };
+
+static clfftw_status plan_with(clfftw_plan *plan, const char *load, const char *store, char **log)
+{
+    return clfftw_plan_contiguous(plan, rig.context, rig.device, CLFFTW_SINGLE, CLFFTW_FORWARD, 1,
+                                  (size_t[]){N}, 1,
+                                  CLFFTW_OPTIONS(.load = load, .store = store, .build_log = log));
+}
+
+/* These names are the kernels' own, too. */
+static const char load[] =
+    "#define LENGTH 3\n#define k 1\n#define GROUP 7 /* 100% */\n"
+    "#ifdef TILE\n#error\n#endif\n"
+    "typedef char real; typedef float2 cplx; enum { IN = 2, REAL, HALF };\n"
+    "struct line { real idx; };\n"
+    "static cplx mul(struct line a) { return (cplx)(a.idx * IN * LENGTH, 0); }\n"
+    "cplx load(global const real *user) { struct line a = {user[k]}; return mul(a); }\n"
+    "cplx clfftw_load(global const void *in, long index, global const void *user)\r\n"
+    "{ return index == 0 ? load(user) : (cplx)(0); } // no newline";
+static const char store[] =
+    "inline void clfftw_store(global void *out, long index, cplx value, global void *user)\n"
+    "{ ((global real *)out)[index] = round(value.x) + index; }";
+
+START_TEST(callbacks_have_their_own_names_types_and_offsets)
+{
+    clfftw_plan plan;
+    char *log = "unset", got[3 + N];
+    SUCCEEDS(plan_with(&plan, load, store, &log));
+    ck_assert_ptr_null(log);
+    cl_mem user = buffer_in(rig.context, (char[]){9, 9, 5}, 3);
+    cl_mem out = buffer_in(rig.context, (char[3 + N]){0}, sizeof got);
+    calls.launches = 0;
+    SUCCEEDS(clfftw_enqueue_arrays(
+        plan, rig.queue, CLFFTW_ARRAYS(.out = {out, 3}, .user = {user, 1}), 0, NULL, NULL));
+    ck_assert_int_eq(calls.launches, 1);
+    read_buffer(rig.queue, out, got, sizeof got);
+    for (int i = 0; i < 3 + N; i++)
+        ck_assert_int_eq(got[i], i < 3 ? 0 : 30 + i - 3);
+}
+END_TEST
+
+static const struct {
+    const char *load, *store, *in_log;
+} broken[] = {
+    {"\nfloat2 clfftw_load(global const void *in, long i, global const void *u) { return oops; }",
+     NULL, "oops"},
+    {NULL, "void clfftw_store(global void *out, int index, float value) {}", "store:1:"},
+    {"float2 other_name(void) { return 0; }", NULL, "clfftw_load"},
+};
+
+START_TEST(a_callback_that_does_not_compile_returns_the_log)
+{
+    clfftw_plan plan;
+    char *log;
+    ck_assert_int_eq(plan_with(&plan, broken[_i].load, broken[_i].store, &log),
+                     CLFFTW_BAD_CALLBACK);
+    ck_assert_ptr_null(plan);
+    ck_assert_msg(strstr(log, broken[_i].in_log), "the log is: %s", log);
+    ck_assert_ptr_nonnull(strstr(clfftw_last_error(), "a callback does not compile: "));
+    free(log);
+}
+END_TEST
+
+TCase *callback_tests(void)
+{
+    TCase *tests = rigged_case("callbacks");
+    tcase_add_test(tests, callbacks_have_their_own_names_types_and_offsets);
+    tcase_add_loop_test(tests, a_callback_that_does_not_compile_returns_the_log, 0, COUNT(broken));
+    return tests;
+}
