@@ -38,6 +38,7 @@ struct problem {
     enum precision precision;
     enum kind kind;
     enum placement placement;
+    bool spends_input;   /* out of place, it may still be overwritten */
     bool split;          /* complex data has its imaginary parts in a second array */
     bool aligned;        /* every array starts at a multiple of the size of a complex number */
     struct tensor dims;  /* logical lengths; a real transform halves the last on its complex side */

@@ -29,6 +29,7 @@ static void restore_handlers(void)
 
 void clf_guard_enter(struct guard *guard)
 {
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &guard->cancel_state);
     fegetenv(&guard->floating_point);
     fesetenv(FE_DFL_ENV);
     sigaltstack(NULL, &guard->signal_stack);
@@ -46,6 +47,8 @@ void clf_guard_leave(const struct guard *guard)
     pthread_mutex_unlock(&lock);
     sigaltstack(&guard->signal_stack, NULL);
     fesetenv(&guard->floating_point);
+    int ours;
+    pthread_setcancelstate(guard->cancel_state, &ours);
 }
 
 sigset_t clf_block_signals(void)

@@ -9,10 +9,12 @@
 struct guard {
     fenv_t floating_point;
     stack_t signal_stack;
+    int cancel_state;
 };
 
 /* Saves the program's state and switches to the default floating-point environment, since threads
- * inherit traps and rounding from the one that starts them. Guards may overlap in time. */
+ * inherit traps and rounding from the one that starts them. The thread cannot be cancelled
+ * meanwhile, since it takes locks. Guards may overlap in time. */
 void clf_guard_enter(struct guard *guard);
 
 void clf_guard_leave(const struct guard *guard);

@@ -10,9 +10,11 @@
 #include "host/sweeps.h"
 #include "host/wrap.h"
 
+#include <inttypes.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 enum way { NOTHING_TO_DO, WRAP, STAGE, SWEEP };
 
@@ -40,7 +42,9 @@ const struct device *clf_host_device_behind_bus(void)
     struct settings settings;
     const struct manager *manager =
         clf_settings_read(&settings, &ignored) ? clf_manager(&ignored) : NULL;
-    return manager && (!manager->can_wrap || settings.always_stage) ? manager->device : NULL;
+    if (!manager || manager->process != getpid())
+        return NULL;
+    return !manager->can_wrap || settings.always_stage ? manager->device : NULL;
 }
 
 /* A plan that is remembered saves the guard's system calls too. */
@@ -51,8 +55,8 @@ static struct plan *plan_on_device(struct device *device, const struct problem *
     if (plan)
         return plan;
     struct guard guard;
-    clf_pins_prune();
     clf_guard_enter(&guard);
+    clf_pins_prune();
     plan = clf_plan_create(device, problem, effort, error);
     clf_guard_leave(&guard);
     return plan;
@@ -113,13 +117,11 @@ static bool fit_lanes(struct host_plan *plan, struct error *error)
     }
 }
 
-static bool try_staging(struct host_plan *plan, struct device *device,
-                        const struct problem *problem, struct effort effort, struct error *error)
+static bool try_slices(struct host_plan *plan, struct device *device,
+                       const struct problem halves[2], struct effort effort, struct error *error)
 {
-    struct problem halves[2];
     struct effort efforts[2] = {effort, effort};
     char outer_recipe[MAX_RECIPE_BYTES];
-    clf_staging_lay_out(problem, &device->target, &plan->staging, halves);
     const bool is_split = clf_staging_is_split(&plan->staging);
     if (is_split)
         clf_split_effort(effort, outer_recipe, efforts);
@@ -133,6 +135,39 @@ static bool try_staging(struct host_plan *plan, struct device *device,
         return settle_on(STAGE, plan, error);
     drop_halves(plan);
     return false;
+}
+
+/* A slice's scratch can be many times its size, so smaller ones are tried too, down to one line. */
+static bool try_staging(struct host_plan *plan, struct device *device,
+                        const struct problem *problem, struct effort effort, struct error *error)
+{
+    static const size_t shares[] = {1, 16, SIZE_MAX};
+    for (size_t i = 0, tried = 0; i < sizeof shares / sizeof *shares; i++) {
+        struct problem halves[2];
+        clf_staging_lay_out(problem, &device->target, shares[i], &plan->staging, halves);
+        if (plan->staging.slicing.count > tried && try_slices(plan, device, halves, effort, error))
+            return true;
+        tried = plan->staging.slicing.count;
+    }
+    return false;
+}
+
+/* No way can help these, and the last would find that out only after tuning its other half. */
+static bool check_lines(const struct device *device, const struct problem *problem,
+                        struct error *error)
+{
+    for (int i = 0; i < problem->dims.rank; i++) {
+        const bool is_real = problem->kind == REAL_TO_REAL ||
+                             (clf_problem_is_real(problem) && i == problem->dims.rank - 1);
+        const int64_t n = problem->dims.dims[i].n;
+        const int64_t bytes = n * (is_real ? 1 : 2) * (int64_t)real_bytes(problem->precision);
+        if (bytes > device->target.buffer_bytes)
+            return clf_fail(error,
+                            "a line of %" PRId64 " points takes %" PRId64
+                            " bytes, but the largest buffer on %s has %" PRId64,
+                            n, bytes, device->name, device->target.buffer_bytes);
+    }
+    return true;
 }
 
 static bool try_sweeping(struct host_plan *plan, const struct problem *problem,
@@ -180,6 +215,9 @@ static bool prepare(struct host_plan *plan, const struct problem *problem, struc
     struct device *device = manager->device;
     if (problem->precision == DOUBLE && !device->target.has_double)
         return clf_fail(error, "%s has no double precision (cl_khr_fp64)", device->name);
+
+    if (!check_lines(device, problem, error))
+        return false;
 
     plan->reservation.device = device;
     const bool may_wrap = manager->can_wrap && !settings.always_stage;

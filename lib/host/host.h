@@ -11,7 +11,7 @@ struct host_plan;
 /* The hidden device, started on first need. It lives as long as the process. */
 struct device *clf_host_device(struct error *error);
 
-/* The same, or NULL if there is none or it works in the caller's memory. */
+/* The same, or NULL if there is none, it works in the caller's memory, or it is a parent's. */
 const struct device *clf_host_device_behind_bus(void);
 
 /* Does everything that can fail ahead of an execute. Arrays may have any alignment, so the

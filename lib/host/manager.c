@@ -7,6 +7,7 @@
 
 #include <pthread.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 static pthread_once_t once = PTHREAD_ONCE_INIT;
 static struct manager manager;
@@ -35,6 +36,7 @@ static bool start(struct error *error)
                            &chosen, error) ||
         !open_device(inventory.platforms[chosen], inventory.ids[chosen], error))
         return false;
+    manager.process = getpid();
     manager.description = inventory.descriptions[chosen];
     manager.can_wrap = clf_probe_wrapping(manager.device, manager.device->queue);
     for (int i = 0; i < inventory.count; i++)

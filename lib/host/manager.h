@@ -5,10 +5,13 @@
 #include "cl/device.h"
 #include "host/choice.h"
 
+#include <sys/types.h>
+
 struct manager {
     struct device *device;
     struct description description;
     bool can_wrap;
+    pid_t process; /* a child of it must not call OpenCL */
 };
 
 /* Starts once, from any thread. After a failed start, every call fails with the same cause. */

@@ -15,6 +15,7 @@ struct pin {
     const struct device *device;
     cl_mem buffer;
     bool was_forked;
+    bool has_lapsed; /* its seal broke, and it remains only to be unpinned */
     LIST_ENTRY(pin) link;
 };
 
@@ -22,7 +23,21 @@ struct pin {
 static pthread_rwlock_t lock = PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP;
 static LIST_HEAD(, pin) pins;
 static atomic_int pin_count;
-static bool is_child; /* which must not call OpenCL */
+
+/* A thread that was cancelled in a system call would keep the lock for ever. */
+static int start_writing(void)
+{
+    int cancel_state;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
+    pthread_rwlock_wrlock(&lock);
+    return cancel_state;
+}
+
+static void stop_writing(int cancel_state)
+{
+    pthread_rwlock_unlock(&lock);
+    pthread_setcancelstate(cancel_state, &cancel_state);
+}
 
 static bool wrap(struct pin *pin, struct error *error)
 {
@@ -63,24 +78,25 @@ static void drop(struct pin *pin)
     free(pin);
 }
 
-static void drop_the_freed(void)
+static void lapse_if_freed(struct pin *pin)
 {
-    for (struct pin *pin = LIST_FIRST(&pins), *next; pin; pin = next) {
-        next = LIST_NEXT(pin, link);
-        if (clf_seal_is_intact(&pin->seal))
-            continue;
-        clf_log("the memory at %p was freed while it was pinned", (void *)pin->region.start);
-        drop(pin);
-    }
+    if (clf_seal_is_intact(&pin->seal))
+        return;
+    clf_log("the memory at %p was freed while it was pinned", (void *)pin->region.start);
+    unwrap(pin);
+    clf_seal_remove(&pin->seal);
+    pin->seal = (struct seal){0};
+    pin->has_lapsed = true;
 }
 
 void clf_pins_prune(void)
 {
     if (pin_count == 0)
         return;
-    pthread_rwlock_wrlock(&lock);
-    drop_the_freed();
-    pthread_rwlock_unlock(&lock);
+    const int cancel_state = start_writing();
+    for (struct pin *pin = LIST_FIRST(&pins); pin; pin = LIST_NEXT(pin, link))
+        lapse_if_freed(pin);
+    stop_writing(cancel_state);
 }
 
 static void before_fork(void)
@@ -102,7 +118,6 @@ static void in_child(void)
         pin->buffer = NULL;
         pin->seal = (struct seal){0};
     }
-    is_child = true;
     lock = (pthread_rwlock_t)PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP;
 }
 
@@ -120,22 +135,43 @@ static struct pin *find_overlapping(struct region region)
     return pin;
 }
 
+/* The pin that stands in the way of a new one, once those that have lapsed are gone. */
+static const struct pin *make_way(struct region region)
+{
+    for (struct pin *pin; (pin = find_overlapping(region)); drop(pin)) {
+        lapse_if_freed(pin);
+        if (!pin->has_lapsed)
+            return pin;
+    }
+    return NULL;
+}
+
+/* Less than a page has no seal, and little to gain. */
+static bool seal_and_wrap(struct pin *pin, struct error *error)
+{
+    if (!clf_seal_set(&pin->seal, pin->region, error))
+        return false;
+    if (!pin->seal.pages[0] || wrap(pin, error))
+        return true;
+    clf_seal_remove(&pin->seal);
+    return false;
+}
+
 static clfftw_status add(struct pin *pin, struct error *error)
 {
-    drop_the_freed();
-    const struct pin *other = find_overlapping(pin->region);
+    const struct pin *other = make_way(pin->region);
     if (other) {
         clf_fail(error, "it overlaps the %zu bytes that are pinned at %p", other->region.bytes,
                  (void *)other->region.start);
         return CLFFTW_BAD_ARGUMENT;
     }
-    if (!clf_seal_set(&pin->seal, pin->region, error))
-        return CLFFTW_OUT_OF_RESOURCES;
-    /* Less than a page has no seal, and little to gain. */
-    if (pin->device && pin->seal.pages[0] && !is_child && !wrap(pin, error)) {
-        clf_seal_remove(&pin->seal);
+    if (pin_count == MAX_PINS) {
+        clf_fail(error, "there are %d pins already; pin one block that holds many arrays",
+                 MAX_PINS);
         return CLFFTW_OUT_OF_RESOURCES;
     }
+    if (pin->device && !seal_and_wrap(pin, error))
+        return CLFFTW_OUT_OF_RESOURCES;
     LIST_INSERT_HEAD(&pins, pin, link);
     pin_count++;
     return CLFFTW_SUCCESS;
@@ -155,9 +191,9 @@ clfftw_status clf_pin(const struct device *device, struct region region, struct 
         return CLFFTW_OUT_OF_RESOURCES;
     }
     *pin = (struct pin){.region = region, .device = device};
-    pthread_rwlock_wrlock(&lock);
+    const int cancel_state = start_writing();
     const clfftw_status status = add(pin, error);
-    pthread_rwlock_unlock(&lock);
+    stop_writing(cancel_state);
     if (status != CLFFTW_SUCCESS)
         free(pin);
     return status;
@@ -181,11 +217,11 @@ bool clf_unpin(const void *memory)
     pthread_rwlock_unlock(&lock);
     if (!found)
         return false;
-    pthread_rwlock_wrlock(&lock);
+    const int cancel_state = start_writing();
     struct pin *pin = find_starting_at(memory);
     if (pin)
         drop(pin);
-    pthread_rwlock_unlock(&lock);
+    stop_writing(cancel_state);
     return true;
 }
 
@@ -194,7 +230,8 @@ bool clf_is_pinned(const void *memory)
     if (pin_count == 0)
         return false;
     pthread_rwlock_rdlock(&lock);
-    const bool found = find_overlapping((struct region){(char *)memory, 1, false}) != NULL;
+    const struct pin *pin = find_overlapping((struct region){(char *)memory, 1, false});
+    const bool found = pin && !pin->has_lapsed;
     pthread_rwlock_unlock(&lock);
     return found;
 }
@@ -215,10 +252,11 @@ static bool is_sound(const struct pin *pin)
 static void mend(const struct region regions[2])
 {
     struct error error;
-    drop_the_freed();
     for (enum side side = INPUT; side <= OUTPUT; side++) {
         struct pin *pin = find_wrapped(regions[side]);
-        if (!pin || !pin->was_forked)
+        if (pin)
+            lapse_if_freed(pin);
+        if (!pin || pin->has_lapsed || !pin->was_forked)
             continue;
         unwrap(pin);
         pin->was_forked = false;
@@ -237,9 +275,9 @@ struct hold clf_pins_hold(const struct region regions[2])
         pthread_rwlock_unlock(&lock);
         if (!in && !out)
             break;
-        pthread_rwlock_wrlock(&lock);
+        const int cancel_state = start_writing();
         mend(regions);
-        pthread_rwlock_unlock(&lock);
+        stop_writing(cancel_state);
     }
     return (struct hold){{false, false}};
 }

@@ -7,7 +7,11 @@
 
 #include <clfftw.h>
 
-/* With no device, the pin is only kept on record. Every pin must name the same device, or none. */
+/* Each adds to the mappings that the next must read through. */
+enum { MAX_PINS = 1024 };
+
+/* With no device, the pin is only kept on record. There may be MAX_PINS. Every pin must name the
+ * same device, or none. */
 clfftw_status clf_pin(const struct device *device, struct region region, struct error *error);
 
 /* Whether a pin started there. It is quick if none did. */
@@ -16,7 +20,7 @@ bool clf_unpin(const void *memory);
 /* Whether the address lies in a pin. */
 bool clf_is_pinned(const void *memory);
 
-/* Drops the pins whose memory was freed. A runtime would use their old pages for any transfer at
+/* Ends the pins whose memory was freed. A runtime would use their old pages for any transfer at
  * those addresses, such as that of a table. */
 void clf_pins_prune(void);
 

@@ -1,12 +1,13 @@
-/* Tells whether a range of addresses still has the pages that it had. */
+/* Notices the usual ways in which a range of addresses loses its pages. */
 #ifndef CLFFTW_HOST_SEAL_H
 #define CLFFTW_HOST_SEAL_H
 
 #include "core/error.h"
 #include "host/regions.h"
 
-/* The first and last whole pages of the range are locked in memory. No allocator can discard a
- * locked page except by unmapping it, and what is mapped there next is not locked. */
+/* The first and last whole pages of the range are locked in memory. What is mapped there after
+ * they are unmapped is not, unless the program locks it. Pages between them are not watched, since
+ * few users may lock that much. */
 struct seal {
     char *pages[2];    /* NULL if the range has no whole page */
     bool we_locked[2]; /* rather than the program */

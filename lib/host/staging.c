@@ -69,13 +69,13 @@ static void lay_out_slabs(const struct problem *problem, const struct problem *p
     halves[INNER].aligned = slab->bytes % (2 * slab->real_bytes) == 0;
 }
 
-void clf_staging_lay_out(const struct problem *problem, const struct target *target,
+void clf_staging_lay_out(const struct problem *problem, const struct target *target, size_t share,
                          struct staging *staging, struct problem halves[2])
 {
-    const size_t share = divide_up(clf_packed_bytes(problem), WANTED_CHUNKS);
-    const size_t chunk = least(round_up(share, MIN_CHUNK_BYTES), largest_chunk(target));
-    const struct slice_limits limits = {
-        chunk, least(MOST_CHUNKS_A_SLICE * chunk, store_limit(target) / (LANE_COUNT + 1))};
+    const size_t part = divide_up(clf_packed_bytes(problem), WANTED_CHUNKS);
+    const size_t chunk = least(round_up(part, MIN_CHUNK_BYTES), largest_chunk(target));
+    const size_t most = least(MOST_CHUNKS_A_SLICE * chunk, store_limit(target) / (LANE_COUNT + 1));
+    const struct slice_limits limits = {chunk / share, most / share};
 
     *staging = (struct staging){.extents = clf_extents(problem), .chunk_bytes = chunk};
     struct problem packed;

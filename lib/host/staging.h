@@ -25,8 +25,8 @@ struct staging {
 };
 
 /* Also gives the problems that the device sees: INNER is a slice. OUTER is set only if a side is
- * resident. */
-void clf_staging_lay_out(const struct problem *problem, const struct target *target,
+ * resident. Slices get `share` times less room than usual. */
+void clf_staging_lay_out(const struct problem *problem, const struct target *target, size_t share,
                          struct staging *staging, struct problem halves[2]);
 
 static inline bool clf_staging_is_split(const struct staging *staging)

@@ -21,11 +21,12 @@ bool clf_sweeps_can_help(const struct problem *problem)
     return problem->dims.rank > 1 || (problem->loops.rank > 0 && !clf_can_slice(problem));
 }
 
-/* The real output of a c2r is too small, and its input must be preserved. */
+/* The real output of a c2r is too small, and its input must usually be preserved. */
 static bool needs_own_middle(const struct problem *problem)
 {
     return !clf_can_slice(problem) ||
-           (problem->kind == COMPLEX_TO_REAL && problem->placement == OUT_OF_PLACE);
+           (problem->kind == COMPLEX_TO_REAL && problem->placement == OUT_OF_PLACE &&
+            !problem->spends_input);
 }
 
 static bool split(struct sweeps *sweeps, const struct problem *problem, struct problem halves[2],
@@ -42,6 +43,7 @@ static bool split(struct sweeps *sweeps, const struct problem *problem, struct p
     const int64_t width = clf_problem_side_is_complex(problem, side) ? 2 : 1;
     const size_t bytes = (size_t)clf_tensor_pack(&middle, side, width) * sweeps->real_bytes;
     clf_split(problem, clf_outer_axis(problem), &middle, halves);
+    halves[INNER].spends_input = side == INPUT; /* so that deeper sweeps need no further array */
     sweeps->own_middle = malloc(bytes);
     return sweeps->own_middle ||
            clf_fail(error,

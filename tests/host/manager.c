@@ -79,7 +79,7 @@ START_TEST(refuses_a_problem_larger_than_the_device)
         (struct problem){0}, (struct dim){INT64_C(1) << 40, {2, 2}}, (struct dim){.n = 1});
     struct error error;
     ck_assert_ptr_null(clf_host_plan_create(&problem, GENERAL_KERNELS, &error));
-    assert_mentions(&error, "the input takes 8796093022208 bytes");
+    assert_mentions(&error, "a line of 1099511627776 points takes 8796093022208 bytes");
     assert_mentions(&error, started_device()->name);
 }
 END_TEST

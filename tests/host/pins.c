@@ -119,7 +119,7 @@ START_TEST(new_pages_at_a_pinned_address_are_noticed)
     ck_assert_uint_eq(transform_in(&rows, block), BYTES);
     map_at(block);
     ck_assert_uint_eq(transform_in(&rows, block), 0);
-    ck_assert(!clf_unpin(block));
+    ck_assert(!clf_is_pinned(block) && clf_unpin(block));
 
     pin(block, BYTES);
     map_at(block);
@@ -171,6 +171,42 @@ START_TEST(parent_and_child_keep_their_own_data_after_a_fork)
 }
 END_TEST
 
+START_TEST(a_child_pins_without_the_parents_device)
+{
+    int status;
+    const pid_t child = fork();
+    if (child == 0) {
+        struct error error;
+        char *block = map_at(NULL);
+        _exit(try_to_pin(block, BYTES, &error) == CLFFTW_SUCCESS && clf_unpin(block) ? 0 : 1);
+    }
+    ck_assert_int_eq(waitpid(child, &status, 0), child);
+    ck_assert_int_eq(status, 0);
+}
+END_TEST
+
+static void *unpin_while_cancelled(void *block)
+{
+    pthread_cancel(pthread_self());
+    clf_pins_prune();
+    clf_unpin(block);
+    pthread_testcancel();
+    return NULL;
+}
+
+START_TEST(a_cancelled_thread_leaves_the_pins_usable)
+{
+    char *block = map_at(NULL);
+    pthread_t thread;
+    void *result;
+    pin(block, BYTES);
+    ck_assert_int_eq(pthread_create(&thread, NULL, unpin_while_cancelled, block), 0);
+    pthread_join(thread, &result);
+    ck_assert_ptr_eq(result, PTHREAD_CANCELED);
+    pin(block, BYTES);
+}
+END_TEST
+
 static void *pin_and_transform(void *block)
 {
     for (int round = 0; round < 3; round++) {
@@ -210,6 +246,10 @@ START_TEST(refuses_what_it_cannot_pin)
     pin(block + 10, 5);
     assert_refused(block, 1000, "overlaps the 5 bytes");
     ck_assert(!clf_unpin(block + 11) && clf_unpin(block + 10) && !clf_unpin(block + 10));
+    for (int i = 0; i < MAX_PINS; i++)
+        pin(block + 10000 + i, 1);
+    assert_refused(block, 1, "1024 pins already");
+    ck_assert(clf_unpin(block + 10000));
     clf_host_device(&error)->target.buffer_bytes = 8192;
     assert_refused(block, 8193, "8193 bytes, but the largest buffer");
 }
@@ -224,6 +264,8 @@ TCase *pins_tests(void)
     tcase_add_test(tests, new_pages_at_a_pinned_address_are_noticed);
     tcase_add_loop_test(tests, memory_that_is_freed_while_pinned_gives_right_results, 0, 2);
     tcase_add_loop_test(tests, parent_and_child_keep_their_own_data_after_a_fork, 0, 2);
+    tcase_add_test(tests, a_child_pins_without_the_parents_device);
+    tcase_add_test(tests, a_cancelled_thread_leaves_the_pins_usable);
     tcase_add_test(tests, threads_pin_while_others_execute);
     tcase_add_test(tests, refuses_what_it_cannot_pin);
     return tests;

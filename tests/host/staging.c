@@ -41,7 +41,7 @@ START_TEST(holds_only_what_the_passes_need)
     const struct problem problem = planes(cases[_i].kind, cases[_i].rows, cases[_i].batch);
     struct staging staging;
     struct problem halves[2];
-    clf_staging_lay_out(&problem, &gpu, &staging, halves);
+    clf_staging_lay_out(&problem, &gpu, 1, &staging, halves);
     const struct sizes sizes = clf_staging_sizes(&staging, (const size_t[2]){0});
     ck_assert_uint_eq(staging.slicing.count, cases[_i].slices);
     ck_assert(clf_staging_is_split(&staging) == cases[_i].is_split);

@@ -72,6 +72,18 @@ START_TEST(specialised_kernels_take_slabs_and_columns)
 }
 END_TEST
 
+/* Each line's scratch is many times its size, and the c2r sweeps at three levels. */
+static const char *const hungry[] = {"f dct1 4100:64:64 64:1:1 out", "f dct1 4100,64 - out",
+                                     "f c2r 2,2,2,65536 - out"};
+
+START_TEST(slices_shrink_until_their_scratch_fits)
+{
+    shrink_device(384 * KIB, 4096 * KIB);
+    const struct spec spec = spec_parse("%s", hungry[_i]);
+    ck_assert_msg(verify_spec(&spec), "%s is WRONG", hungry[_i]);
+}
+END_TEST
+
 Suite *memory_suite(void)
 {
     Suite *suite = suite_create("memory");
@@ -81,5 +93,7 @@ Suite *memory_suite(void)
             tcase_add_loop_test(tcase, any_layout_streams_through_a_tiny_device, i, i + 1);
     if (my_turn())
         tcase_add_test(tcase, specialised_kernels_take_slabs_and_columns);
+    if (my_turn())
+        tcase_add_loop_test(tcase, slices_shrink_until_their_scratch_fits, 0, COUNT(hungry));
     return suite;
 }
