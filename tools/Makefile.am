@@ -18,6 +18,7 @@ clfftw_wisdom_SOURCES = \
 	wisdom/tune.c wisdom/tune.h
 
 # The library is linked in statically, so that the program can be copied to another machine.
+clfftw_bench_CPPFLAGS = $(AM_CPPFLAGS) -I$(top_srcdir)/compat
 clfftw_bench_LDADD = libprobe.la ../compat/libapi.la $(DL_LIBS)
 clfftw_bench_SOURCES = \
 	bench/main.c \
@@ -34,7 +35,9 @@ clfftw_bench_SOURCES = \
 	bench/timing.c bench/timing.h \
 	bench/trial.c bench/trial.h \
 	bench/contender.h bench/clfftw.c bench/copy.c bench/cufft.c bench/fftw.c bench/vkfft.c \
-	bench/bus.c bench/ring.c \
+	bench/api.c bench/bus.c bench/ring.c \
+	bench/echo.c bench/echo.h \
+	bench/multiply.c bench/multiply.h \
 	bench/cudart.c bench/cudart.h \
 	bench/library.c bench/library.h \
 	bench/opencl.c bench/opencl.h \

@@ -56,6 +56,10 @@ expect 6 '^(device|host),geometric mean of 1,'
 run 0 --mode=host --quiet --time=0 --contenders=clfftw,estimate f c2c 16 3
 expect 1 '^problem +clfftw +estimate +ratio$'
 
+run 0 --csv --quiet --time=0 --limit=0 --contenders=api,launches,fused f c2c 16 3 f c2r 9 2
+expect 5 '^device,f [^,]*,(api|launches|fused),ok,'
+expect 1 '^device,f c2r 9 2,fused,unsupported,'
+
 export CLFFTW_STAGING=copy
 run 0 --csv --quiet --time=0 --limit=0 --contenders=auto,pinned,ring,bus f c2c 16 30001 f c2c 4096
 expect 8 '^host,f c2c [^,]*,(auto|pinned|ring|bus),ok,'

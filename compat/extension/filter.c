@@ -3,7 +3,6 @@
 #include "filter.h"
 
 #include "core/factor.h"
-#include "core/kernel.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -5,6 +5,9 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+/* A length with no larger factor is smooth: it needs no convolution. */
+enum { MAX_PRIME_RADIX = 31 };
+
 /* The smallest prime that divides n, for n > 1. Takes time in proportion to the answer. */
 int64_t clf_smallest_prime(int64_t n);
 

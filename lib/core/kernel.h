@@ -3,11 +3,11 @@
 #ifndef CLFFTW_CORE_KERNEL_H
 #define CLFFTW_CORE_KERNEL_H
 
+#include "core/factor.h"
 #include "core/problem.h"
 
 enum {
     MAX_RADIX = 64,
-    MAX_PRIME_RADIX = 31,
     MAX_RADICES = 7,
     MAX_STAGES = 2 * MAX_RADICES,
     LOADED_ROOTS = 4,      /* a derived twiddle is root^(i - i % this) * root^(i % this) */

@@ -60,6 +60,8 @@ enum { EFFORT_COUNT = 5 };
 extern const struct contender clfftw_on_device[EFFORT_COUNT], clfftw_on_host[EFFORT_COUNT];
 
 extern const struct contender copy_on_device, cufft_on_device, vkfft_on_device;
+extern const struct contender api_on_device, launches_on_device;
+extern const struct contender fused_on_device, cufft_steps_on_device;
 extern const struct contender fftw_on_host, cufftw_on_host;
 extern const struct contender pinned_on_host, bus_on_host, ring_on_host;
 

@@ -1,7 +1,9 @@
 /* cuFFT on CUDA device memory, in the default stream. */
 #include "contender.h"
 #include "cudart.h"
+#include "echo.h"
 #include "library.h"
+#include "multiply.h"
 
 /* The values of cufftType. */
 static const int types[2][JOB_KIND_COUNT] = {
@@ -49,10 +51,8 @@ static bool supports(const struct job *job)
     return job->kind != JOB_DCT2 && job->rank <= CUFFT_MAX_RANK;
 }
 
-static bool plan(struct task *task, struct error *error)
+static bool plan_job(const struct job *job, int *handle, struct error *error)
 {
-    const struct job *job = task->job;
-    int *handle = task->state;
     long long n[CUFFT_MAX_RANK];
     size_t work_bytes = 0;
     for (int i = 0; i < job->rank; i++)
@@ -65,6 +65,11 @@ static bool plan(struct task *task, struct error *error)
     if (status != 0)
         cufft.Destroy(*handle);
     return check(status, "planning", error);
+}
+
+static bool plan(struct task *task, struct error *error)
+{
+    return plan_job(task->job, task->state, error);
 }
 
 static int launch(const struct job *job, int handle, void *in, void *out)
@@ -100,4 +105,76 @@ const struct contender cufft_on_device = {
     .plan = plan,
     .execute = execute,
     .destroy = destroy,
+};
+
+/* A convolution in three steps. The factors hold the normalisation. */
+struct steps {
+    int forward, inverse;
+    void *spectra, *factors;
+};
+
+static bool start_steps(struct error *error)
+{
+    return start(error) && multiply_start(error);
+}
+
+static bool supports_steps(const struct job *job)
+{
+    return echo_supports(job) && job_elements(job, OUTPUT) * job->batch <= INT32_MAX;
+}
+
+static void destroy_steps(struct task *task)
+{
+    const struct steps *steps = task->state;
+    cufft.Destroy(steps->forward);
+    cufft.Destroy(steps->inverse);
+    cuda_storage.release(steps->spectra);
+    cuda_storage.release(steps->factors);
+}
+
+static bool plan_steps(struct task *task, struct error *error)
+{
+    const struct job *job = task->job;
+    struct steps *steps = task->state;
+    struct job inverse = *job;
+    inverse.kind = job->kind == JOB_R2C ? JOB_C2R : JOB_C2C;
+    if (!plan_job(job, &steps->forward, error))
+        return false;
+    if (!plan_job(&inverse, &steps->inverse, error)) {
+        cufft.Destroy(steps->forward);
+        return false;
+    }
+    if ((steps->spectra = cuda_storage.allocate(job_bytes(job, OUTPUT), error)) &&
+        (steps->factors = echo_spectrum(job, 1 / (double)job_points(job), &cuda_storage, error)))
+        return true;
+    destroy_steps(task);
+    return false;
+}
+
+static bool execute_steps(struct task *task, struct error *error)
+{
+    const struct job *job = task->job;
+    const struct steps *steps = task->state;
+    void *out = task->arrays[OUTPUT];
+    return check(launch(job, steps->forward, task->arrays[INPUT], steps->spectra), "executing",
+                 error) &&
+           multiply(job, steps->spectra, steps->factors, error) &&
+           check(job->kind == JOB_R2C
+                     ? cufft.exec_c2r[job->precision](steps->inverse, steps->spectra, out)
+                     : cufft.exec_c2c[job->precision](steps->inverse, steps->spectra, out, 1),
+                 "executing", error);
+}
+
+const struct contender cufft_steps_on_device = {
+    .name = "cufft-steps",
+    .mode = ON_DEVICE,
+    .storage = &cuda_storage,
+    .state_bytes = sizeof(struct steps),
+    .only_if_named = true,
+    .start = start_steps,
+    .supports = supports_steps,
+    .plan = plan_steps,
+    .execute = execute_steps,
+    .destroy = destroy_steps,
+    .is_right = echo_is_right,
 };

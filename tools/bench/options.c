@@ -12,10 +12,11 @@
 enum { MAX_SECONDS = 3600, MAX_THREADS = 4096 };
 
 static const struct contender *const contenders[] = {
-    &clfftw_on_device[0], &clfftw_on_device[1], &clfftw_on_device[2], &clfftw_on_device[3],
-    &clfftw_on_device[4], &copy_on_device,      &cufft_on_device,     &vkfft_on_device,
-    &clfftw_on_host[0],   &clfftw_on_host[1],   &clfftw_on_host[2],   &clfftw_on_host[3],
-    &clfftw_on_host[4],   &auto_on_host,        &pinned_on_host,      &bus_on_host,
+    &clfftw_on_device[0], &clfftw_on_device[1], &clfftw_on_device[2],   &clfftw_on_device[3],
+    &clfftw_on_device[4], &api_on_device,       &fused_on_device,       &launches_on_device,
+    &copy_on_device,      &cufft_on_device,     &cufft_steps_on_device, &vkfft_on_device,
+    &clfftw_on_host[0],   &clfftw_on_host[1],   &clfftw_on_host[2],     &clfftw_on_host[3],
+    &clfftw_on_host[4],   &auto_on_host,        &pinned_on_host,        &bus_on_host,
     &ring_on_host,        &fftw_on_host,        &cufftw_on_host,
 };
 
@@ -38,8 +39,9 @@ static const char help[] =
     "  -m, --mode=MODE        device, host or both (the default)\n"
     "  -c, --contenders=LIST  some of clfftw,copy,cufft,vkfft,fftw,cufftw\n"
     "                         (default: all that are found); clfftw's other forms:\n"
-    "                         estimate,first,patient,exhaustive,auto,pinned; and\n"
-    "                         the floors for host arrays: ring,bus\n"
+    "                         estimate,first,patient,exhaustive,api,auto,pinned;\n"
+    "                         the floors launches,ring,bus; and the convolutions\n"
+    "                         fused,cufft-steps\n"
     "  -t, --time=SECONDS     time spent on each measurement (default 0.1)\n"
     "  -L, --limit=SECONDS    time limit on clfftw's planner (default: none)\n"
     "  -j, --threads=N        FFTW's threads (default: all cores)\n"
