@@ -37,7 +37,7 @@ static double error_of_power(void)
         for (int bin = 0; bin < BINS; bin++) {
             double re = 0, im = 0;
             for (int k = 0; k < FRAME; k++) {
-                const double x = samples[frame * HOP + k] * window[k] / 32768.0;
+                const double x = samples[frame * HOP + k] / 32768.0 * window[k];
                 re += x * cos(two_pi * bin * k / FRAME);
                 im -= x * sin(two_pi * bin * k / FRAME);
             }

@@ -38,25 +38,26 @@ struct problem {
     enum precision precision;
     enum kind kind;
     enum placement placement;
-    bool spends_input;   /* out of place, it may still be overwritten */
-    bool split;          /* complex data has its imaginary parts in a second array */
-    bool aligned;        /* every array starts at a multiple of the size of a complex number */
-    struct tensor dims;  /* logical lengths; a real transform halves the last on its complex side */
-    struct tensor loops; /* independent transforms */
-    enum r2r_kind r2r[MAX_RANK]; /* by dim */
-    int gain;                    /* the result is multiplied by the square root of 2^gain */
-    double scale;                /* and by this, unless it is 0 */
-
-    /* A side that is `called` is reached only through OpenCL C in `callbacks`, so it cannot hold
-     * partial results. Without that text, the same passes use plain loads and stores. */
-    bool called[2];
-    const char *callbacks;
+    bool spends_input; /* out of place, it may still be overwritten */
+    bool split;        /* complex data has its imaginary parts in a second array */
+    bool aligned;      /* every array starts at a multiple of the size of a complex number */
 
     /* A FORWARD or REAL_TO_REAL problem that `filters` is instead a circular convolution of complex
      * or real data, whose dims are smooth. The input is 0 beyond its stored lengths. The spectrum
      * is a packed, row-major DFT; of real data, the half that an r2c gives. */
     bool filters;
     int64_t stored[2][MAX_FILTER_RANK]; /* by side and dim */
+
+    struct tensor dims;  /* logical lengths; a real transform halves the last on its complex side */
+    struct tensor loops; /* independent transforms */
+    enum r2r_kind r2r[MAX_RANK]; /* by dim */
+    double scale;                /* the result is multiplied by this, unless it is 0, */
+    int gain;                    /* and by the square root of 2^gain */
+
+    /* A side that is `called` is reached only through OpenCL C in `callbacks`, so it cannot hold
+     * partial results. Without that text, the same passes use plain loads and stores. */
+    bool called[2];
+    const char *callbacks;
 };
 
 /* Validates lists of any rank and stores them in normal form: no length of 1 except a real

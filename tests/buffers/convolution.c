@@ -14,9 +14,9 @@ struct task {
     clfftw_boundary boundary;
     unsigned flags;
     int rank;
-    size_t n[RANK], m[RANK], batch;
     int local_kib; /* that the device poses as having; 0 for its own */
-    int launches;  /* 0 for any number */
+    size_t n[RANK], m[RANK], batch;
+    int launches; /* 0 for any number */
     bool is_called, is_measured;
 };
 
@@ -28,24 +28,32 @@ struct task {
 /* Each takes several compilations, so depth 1 has only the first few. */
 enum { QUICK_TASKS = 4 };
 static const struct task tasks[] = {
-    {F, R, CLFFTW_FULL, 0, 1, {91}, {30}, 3, .launches = 1},
-    {F, C, CLFFTW_CIRCULAR, CLFFTW_CORRELATE, 1, {37}, {37}, 2, .launches = 1},
-    {D, R, CLFFTW_SAME, CLFFTW_CORRELATE | CLFFTW_IN_PLACE, 2, {7, 9}, {4, 3}, 2, .launches = 3},
-    {F, R, CLFFTW_VALID, 0, 1, {1001}, {5}, 2, .local_kib = 1},
-    {F, C, CLFFTW_CIRCULAR, 0, 1, {4096}, {9}, 3, .launches = 1},
-    {F, R, CLFFTW_CIRCULAR, CLFFTW_IN_PLACE, 1, {4096}, {9}, 3, .launches = 1},
-    {D, C, CLFFTW_CIRCULAR, CLFFTW_IN_PLACE, 1, {4096}, {7}, 2, .local_kib = 1},
-    {D, R, CLFFTW_CIRCULAR, CLFFTW_CORRELATE, 1, {45}, {45}, 2, .launches = 1},
-    {F, R, CLFFTW_CIRCULAR, 0, 1, {2}, {2}, 5, .launches = 1},
-    {F, R, CLFFTW_FULL, 0, 1, {1}, {1}, 5, .launches = 1},
-    {F, C, CLFFTW_CIRCULAR, 0, 3, {6, 10, 8}, {3, 10, 2}, 2, .launches = 5},
-    {F, R, CLFFTW_FULL, 0, 3, {5, 1, 7}, {2, 1, 4}, 2, .launches = 3},
-    {F, C, CLFFTW_SAME, 0, 2, {3, 1}, {8, 1}, 2, .launches = 3},
-    {F, R, CLFFTW_FULL, 0, 2, {300, 301}, {3, 2}, 1, .local_kib = 1},
-    {D, C, CLFFTW_VALID, CLFFTW_CORRELATE, 2, {200, 150}, {3, 2}, 1, .local_kib = 1},
-    {F, R, CLFFTW_CIRCULAR, 0, 2, {37, 15}, {37, 4}, 2, .is_called = true},
-    {F, C, CLFFTW_CIRCULAR, 0, 1, {1024}, {5}, 2, .local_kib = 1, .is_called = true},
-    {F, R, CLFFTW_SAME, 0, 1, {61}, {6}, 9, .is_called = true, .is_measured = true},
+    {F, R, CLFFTW_FULL, 0, 1, .n = {91}, {30}, 3, .launches = 1},
+    {F, C, CLFFTW_CIRCULAR, CLFFTW_CORRELATE, 1, .n = {37}, {37}, 2, .launches = 1},
+    {D,
+     R,
+     CLFFTW_SAME,
+     CLFFTW_CORRELATE | CLFFTW_IN_PLACE,
+     2,
+     .n = {7, 9},
+     {4, 3},
+     2,
+     .launches = 3},
+    {F, R, CLFFTW_VALID, 0, 1, .n = {1001}, {5}, 2, .local_kib = 1},
+    {F, C, CLFFTW_CIRCULAR, 0, 1, .n = {4096}, {9}, 3, .launches = 1},
+    {F, R, CLFFTW_CIRCULAR, CLFFTW_IN_PLACE, 1, .n = {4096}, {9}, 3, .launches = 1},
+    {D, C, CLFFTW_CIRCULAR, CLFFTW_IN_PLACE, 1, .n = {4096}, {7}, 2, .local_kib = 1},
+    {D, R, CLFFTW_CIRCULAR, CLFFTW_CORRELATE, 1, .n = {45}, {45}, 2, .launches = 1},
+    {F, R, CLFFTW_CIRCULAR, 0, 1, .n = {2}, {2}, 5, .launches = 1},
+    {F, R, CLFFTW_FULL, 0, 1, .n = {1}, {1}, 5, .launches = 1},
+    {F, C, CLFFTW_CIRCULAR, 0, 3, .n = {6, 10, 8}, {3, 10, 2}, 2, .launches = 5},
+    {F, R, CLFFTW_FULL, 0, 3, .n = {5, 1, 7}, {2, 1, 4}, 2, .launches = 3},
+    {F, C, CLFFTW_SAME, 0, 2, .n = {3, 1}, {8, 1}, 2, .launches = 3},
+    {F, R, CLFFTW_FULL, 0, 2, .n = {300, 301}, {3, 2}, 1, .local_kib = 1},
+    {D, C, CLFFTW_VALID, CLFFTW_CORRELATE, 2, .n = {200, 150}, {3, 2}, 1, .local_kib = 1},
+    {F, R, CLFFTW_CIRCULAR, 0, 2, .n = {37, 15}, {37, 4}, 2, .is_called = true},
+    {F, C, CLFFTW_CIRCULAR, 0, 1, .n = {1024}, {5}, 2, .local_kib = 1, .is_called = true},
+    {F, R, CLFFTW_SAME, 0, 1, .n = {61}, {6}, 9, .is_called = true, .is_measured = true},
 };
 
 static size_t below(long limit)

@@ -72,10 +72,11 @@ END_TEST
 /* PoCL is asked for two. */
 static bool find_two_devices(cl_device_id ids[2])
 {
-    cl_platform_id platforms[8];
+    enum { MAX_PLATFORMS = 8 };
+    cl_platform_id platforms[MAX_PLATFORMS];
     cl_uint platform_count = 0, count = 0;
-    clGetPlatformIDs(COUNT(platforms), platforms, &platform_count);
-    for (cl_uint i = 0; i < platform_count && i < COUNT(platforms) && count < 2; i++)
+    clGetPlatformIDs(MAX_PLATFORMS, platforms, &platform_count);
+    for (cl_uint i = 0; i < platform_count && i < MAX_PLATFORMS && count < 2; i++)
         clGetDeviceIDs(platforms[i], CL_DEVICE_TYPE_ALL, 2, ids, &count);
     if (count < 2)
         puts("SKIPPED: no platform has two devices");

@@ -24,16 +24,16 @@ static struct problem planes(enum kind kind, int64_t rows, int64_t batch)
 
 static const struct {
     enum kind kind;
+    bool is_split;
     int64_t rows, batch;
     size_t slices, input_mib, output_mib, ring_mib; /* rounded up */
-    bool is_split;
 } cases[] = {
-    {FORWARD, 1, 1 << 20, 4096, 24, 24, 64, false}, /* a batch of 32 GiB */
-    {FORWARD, 4096, 4, 4, 384, 384, 64, false},
-    {FORWARD, 512, 1, 1, 16, 16, 8, false},
-    {FORWARD, 4096, 1, 16, 24, 128, 32, true},
-    {REAL_TO_COMPLEX, 4096, 1, 16, 24, 128, 32, true},
-    {COMPLEX_TO_REAL, 4096, 1, 16, 128, 24, 32, true},
+    {FORWARD, false, 1, 1 << 20, 4096, 24, 24, 64}, /* a batch of 32 GiB */
+    {FORWARD, false, 4096, 4, 4, 384, 384, 64},
+    {FORWARD, false, 512, 1, 1, 16, 16, 8},
+    {FORWARD, true, 4096, 1, 16, 24, 128, 32},
+    {REAL_TO_COMPLEX, true, 4096, 1, 16, 24, 128, 32},
+    {COMPLEX_TO_REAL, true, 4096, 1, 16, 128, 24, 32},
 };
 
 START_TEST(holds_only_what_the_passes_need)
