@@ -29,6 +29,7 @@ libapi_la_SOURCES = \
 	extension/pinning.c \
 	extension/plan.c extension/plan.h \
 	extension/request.c \
+	extension/scratch.c extension/scratch.h \
 	extension/status.c extension/status.h \
 	extension/transforms.c \
 	fftw_library.c fftw_library.h \

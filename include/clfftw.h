@@ -104,12 +104,13 @@ typedef struct clfftw_options {
      *     void clfftw_store(global void *out, long index, T value, global void *user)
      *
      * `index` is where the strides put the element, counted in elements. The pointers are the
-     * enqueue's arrays, which may hold anything, or be NULL; their sizes are not checked. Elements
-     * come in any order. Each is stored once, after scaling, but may be loaded more than once. In
-     * place, a callback must touch only the memory of its own element.
+     * enqueue's arrays, which may hold anything, or be NULL; their sizes and overlaps are not
+     * checked. Elements come in any order. Each is stored once, after scaling, but may be loaded
+     * more than once. In place, a callback must touch only the memory of its own element.
      *
      * The store's source follows the load's. They may define any name that does not start with
-     * clfftw_, and must use neither barriers nor local memory. They do not go with CLFFTW_SPLIT. */
+     * clfftw_, and must not use barriers, local memory or #include. They do not go with
+     * CLFFTW_SPLIT. */
     const char *load, *store;
 
     /* If not NULL, this gets the compiler's log with CLFFTW_BAD_CALLBACK, and otherwise NULL.
@@ -130,7 +131,8 @@ clfftw_status clfftw_plan_contiguous(clfftw_plan *plan, cl_context context, cl_d
                                      const size_t *n, size_t batch, const clfftw_options *options);
 
 /* A length, and its strides in the input and the output. Those count elements: complex numbers in
- * an interleaved array, and reals in any other. They may be negative, and 0 in the input. */
+ * an interleaved array, and reals in any other. They may be negative. Elements of the input may
+ * coincide, but not those of the output. */
 typedef struct clfftw_dim {
     ptrdiff_t n, is, os;
 } clfftw_dim;
@@ -151,8 +153,9 @@ void clfftw_destroy(clfftw_plan plan);
 
 /* The offset is in bytes, to the element whose indices are all 0. It must be a multiple of the size
  * of a complex number, in real arrays too. The size of a real is enough for the input and the
- * output with CLFFTW_UNALIGNED or CLFFTW_SPLIT, and any offset will do for what only callbacks
- * reach. */
+ * output with CLFFTW_UNALIGNED or CLFFTW_SPLIT, and any offset in the buffer will do for what only
+ * callbacks reach. An output may hold partial results, so it must not be CL_MEM_WRITE_ONLY unless a
+ * callback stores it. */
 typedef struct clfftw_array {
     cl_mem buffer;
     size_t offset;
@@ -173,8 +176,8 @@ typedef struct clfftw_arrays {
 
 /* Enqueues a transform on any queue of the plan's context and device, in order or out of order. The
  * last three arguments are as in OpenCL. It never waits for the device, allocates device memory or
- * builds a program. Enqueues that use the plan's own scratch run in the order of the calls; all
- * others may overlap. */
+ * builds a program. Enqueues that use the plan's own scratch run in the order of the calls, and
+ * flush their queue; all others may overlap. */
 clfftw_status clfftw_enqueue(clfftw_plan plan, cl_command_queue queue, cl_mem in, size_t in_offset,
                              cl_mem out, size_t out_offset, cl_uint wait_count,
                              const cl_event *waits, cl_event *done);
@@ -223,7 +226,8 @@ clfftw_status clfftw_convolution_shape(clfftw_plan plan, size_t *output, size_t 
 size_t clfftw_spectrum_bytes(clfftw_plan plan);
 
 /* Enqueues the making of a spectrum, in `out`, from the filter in `in`. It uses scratch as any
- * other enqueue does, and neither the plan's callbacks nor its scale. */
+ * other enqueue does, and neither the plan's callbacks nor its scale. The filter's offset must be a
+ * multiple of the size of its elements. */
 clfftw_status clfftw_prepare_spectrum(clfftw_plan plan, cl_command_queue queue,
                                       const clfftw_arrays *arrays, cl_uint wait_count,
                                       const cl_event *waits, cl_event *done);
@@ -236,8 +240,9 @@ clfftw_status clfftw_default_context(cl_context *context, cl_device_id *device,
                                      cl_command_queue *queue);
 
 /* Plans on that context what an fftw_plan or fftwf_plan does: the same transform, strides and
- * placement, wherever it was routed. The two plans are then independent. Of the flags, only
- * CLFFTW_UNALIGNED, CLFFTW_ANY_OVERLAP and CLFFTW_CALLER_SCRATCH apply. */
+ * placement, wherever it was routed and whatever FFTW's flags were. The two plans are then
+ * independent. Of the flags, only CLFFTW_UNALIGNED, CLFFTW_ANY_OVERLAP and CLFFTW_CALLER_SCRATCH
+ * apply. */
 clfftw_status clfftw_plan_from_fftw(clfftw_plan *plan, void *fftw_handle,
                                     const clfftw_options *options);
 

@@ -2,8 +2,6 @@
 #include "plan.h"
 #include "status.h"
 
-#include <stdlib.h>
-
 enum { FIRST_ARRAYS_BYTES = offsetof(clfftw_arrays, user) + sizeof(clfftw_array) };
 
 /* One call, with its arguments checked. */
@@ -28,68 +26,13 @@ static bool launch(struct errand *errand)
                         "enqueuing a marker", &errand->error);
 }
 
-/* An in-order queue needs no event to follow itself. A failed command uses nothing any more, and
- * waiting for it would fail this one too. */
-static bool must_wait_for(const struct own_scratch *scratch, const struct errand *errand)
-{
-    cl_int state = CL_COMPLETE;
-    if (scratch->last_use && (errand->order.out_of_order || scratch->last_queue != errand->queue))
-        clGetEventInfo(scratch->last_use, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state,
-                       NULL);
-    return state > CL_COMPLETE;
-}
-
-/* Another queue may wait for an event only once its own is flushed. */
-static bool launch_after(const struct own_scratch *scratch, struct errand *errand)
-{
-    struct order *order = &errand->order;
-    cl_event *waits = calloc((size_t)order->wait_count + 1, sizeof(cl_event));
-    if (!waits)
-        return clf_fail(&errand->error, "out of memory");
-    for (cl_uint i = 0; i < order->wait_count; i++)
-        waits[i] = order->waits[i];
-    waits[order->wait_count++] = scratch->last_use;
-    order->waits = waits;
-    const bool ok =
-        (scratch->last_queue == errand->queue ||
-         clf_cl_check(clFlush(scratch->last_queue), "flushing a queue", &errand->error)) &&
-        launch(errand);
-    free(waits);
-    return ok;
-}
-
-static void note_use(struct own_scratch *scratch, const struct errand *errand)
-{
-    clRetainEvent(errand->order.end);
-    if (scratch->last_use)
-        clReleaseEvent(scratch->last_use);
-    if (scratch->last_queue != errand->queue) { /* a release flushes, so it is kept for a change */
-        clRetainCommandQueue(errand->queue);
-        if (scratch->last_queue)
-            clReleaseCommandQueue(scratch->last_queue);
-    }
-    scratch->last_use = errand->order.end;
-    scratch->last_queue = errand->queue;
-}
-
-static bool launch_in_own_scratch(struct own_scratch *scratch, struct errand *errand)
-{
-    struct order *order = &errand->order;
-    order->wants_end = true;
-    pthread_mutex_lock(&scratch->lock);
-    const bool ok = must_wait_for(scratch, errand) ? launch_after(scratch, errand) : launch(errand);
-    if (!order->end && order->waits == &order->end) /* some passes went before one failed */
-        clEnqueueMarkerWithWaitList(errand->queue, 0, NULL, &order->end);
-    if (order->end)
-        note_use(scratch, errand);
-    pthread_mutex_unlock(&scratch->lock);
-    return ok;
-}
-
 static clfftw_status run(clfftw_plan plan, struct errand *errand, bool in_own_scratch,
                          cl_event *done)
 {
-    const bool ok = in_own_scratch ? launch_in_own_scratch(&plan->scratch, errand) : launch(errand);
+    const bool ok = in_own_scratch
+                        ? clf_scratch_enqueue(&plan->scratch, errand->passes, errand->queue,
+                                              errand->places, &errand->order, &errand->error)
+                        : launch(errand);
     if (ok && done)
         *done = errand->order.end;
     else if (errand->order.end)

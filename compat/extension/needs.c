@@ -1,5 +1,6 @@
 #include "needs.h"
 
+#include "core/factor.h"
 #include "status.h"
 
 #include <inttypes.h>
@@ -16,15 +17,17 @@ struct extent {
     struct span bytes;
 };
 
+static const struct need opaque = {OPAQUE, .bytes = {0, -1}, .alignment = 1, .unit = 1};
+
 struct need clf_need_to_read(size_t bytes, size_t alignment)
 {
     return (struct need){SPANNED, {0, (int64_t)bytes - 1}, alignment, 1, .is_read = true};
 }
 
-static struct need need_of_side(const struct problem *problem, enum side side, bool has_passes)
+static struct need need_of_side(const struct problem *problem, enum side side)
 {
     if (problem->called[side])
-        return (struct need){OPAQUE, .alignment = 1, .unit = 1};
+        return opaque;
     const struct span reals = clf_problem_span(problem, side);
     const size_t real = real_bytes(problem->precision);
     return (struct need){
@@ -32,7 +35,7 @@ static struct need need_of_side(const struct problem *problem, enum side side, b
         .bytes = {reals.low * (int64_t)real, (reals.high + 1) * (int64_t)real - 1},
         .alignment = problem->aligned ? 2 * real : real,
         .unit = real,
-        .is_read = side == INPUT || has_passes,
+        .is_read = true,
         .is_written = side == OUTPUT,
     };
 }
@@ -45,7 +48,7 @@ struct needs clf_needs(const struct problem *problem, const struct plan *plan)
     const size_t real = real_bytes(problem->precision);
     for (enum side side = INPUT; side <= OUTPUT; side++) {
         struct need *parts = &needs.arrays[side == INPUT ? ARRAY_IN : ARRAY_OUT];
-        parts[0] = need_of_side(problem, side, clf_plan_pass_count(plan) > 1);
+        parts[0] = need_of_side(problem, side);
         if (problem->split && clf_problem_side_is_complex(problem, side))
             parts[1] = parts[0];
     }
@@ -57,7 +60,7 @@ struct needs clf_needs(const struct problem *problem, const struct plan *plan)
         needs.arrays[ARRAY_SPECTRUM] =
             clf_need_to_read((size_t)clf_spectrum_size(problem) * 2 * real, 2 * real);
     if (problem->called[INPUT] || problem->called[OUTPUT])
-        needs.arrays[ARRAY_USER] = (struct need){OPAQUE, .alignment = 1, .unit = 1};
+        needs.arrays[ARRAY_USER] = opaque;
     return needs;
 }
 
@@ -135,7 +138,8 @@ static bool start_alike(struct extent a, struct extent b)
 
 static bool meet(struct extent a, struct extent b)
 {
-    return a.root && a.root == b.root && a.bytes.low <= b.bytes.high && b.bytes.low <= a.bytes.high;
+    return a.root && a.root == b.root &&
+           max64(a.bytes.low, b.bytes.low) <= min64(a.bytes.high, b.bytes.high);
 }
 
 /* For a < b. The two parts of a split array may interleave. */

@@ -39,7 +39,8 @@ static struct plan *plan_with_wisdom(struct device *device, const struct problem
 
 static clfftw_status blame_callbacks(char *log, char **wanted)
 {
-    const char *line = strstr(log, "error");
+    const char *line = strstr(log, "error:");
+    line = line ? line : strstr(log, "clfftw_"); /* the linker names a function that is missing */
     while (line && line > log && line[-1] != '\n')
         line--;
     line = line ? line : log;
@@ -124,7 +125,7 @@ static clfftw_status create(const struct request *request, const struct problem 
     clfftw_plan plan = calloc(1, sizeof *plan);
     if (!plan)
         return clf_refuse(CLFFTW_OUT_OF_RESOURCES, "out of memory");
-    pthread_mutex_init(&plan->scratch.lock, NULL);
+    clf_scratch_init(&plan->scratch);
     if (convolution)
         plan->convolution = *convolution;
     struct guard guard;
@@ -151,19 +152,44 @@ static enum placement placement_of(const struct problem *problem, unsigned flags
     return problem->placement;
 }
 
+/* Catches a stride that was left at 0, and more elements than their span has room for. */
+static bool output_overlaps_itself(const struct problem *problem)
+{
+    const struct tensor elements = clf_problem_elements(problem, OUTPUT);
+    const struct span span = clf_problem_span(problem, OUTPUT);
+    const int64_t width = clf_problem_side_is_complex(problem, OUTPUT) && !problem->split ? 2 : 1;
+    for (int i = 0; i < elements.rank; i++)
+        if (elements.dims[i].n > 1 && elements.dims[i].stride[OUTPUT] == 0)
+            return true;
+    return clf_tensor_size(&elements) * width > span.high - span.low + 1;
+}
+
+/* Kernels are cached by their text, which would not show a change to an included file. */
+static bool includes_a_file(const char *source)
+{
+    for (const char *at = source; at && (at = strchr(at, '#')); at++)
+        if (strncmp(at + 1 + strspn(at + 1, " \t"), "include", strlen("include")) == 0)
+            return true;
+    return false;
+}
+
 clfftw_status clf_fulfil(const struct request *request, struct problem *problem,
                          const struct convolution *convolution)
 {
     const clfftw_options *options = &request->options;
     problem->placement = placement_of(problem, options->flags);
-    problem->aligned = !problem->split && !(options->flags & CLFFTW_UNALIGNED);
+    problem->aligned = !problem->split && !(options->flags & (CLFFTW_UNALIGNED | CLFFTW_SPLIT));
     problem->scale = options->scale;
     problem->called[INPUT] = options->load != NULL;
     problem->called[OUTPUT] = options->store != NULL;
+    if (!options->store && !clf_problem_is_empty(problem) && output_overlaps_itself(problem))
+        return clf_refuse(CLFFTW_BAD_OVERLAP, "the output's strides put two elements in one place");
     if (!options->load && !options->store)
         return create(request, problem, convolution);
     if (problem->split)
         return clf_refuse(CLFFTW_BAD_ARGUMENT, "callbacks do not go with split arrays");
+    if (includes_a_file(options->load) || includes_a_file(options->store))
+        return clf_refuse(CLFFTW_BAD_ARGUMENT, "callbacks cannot use #include; paste the text in");
 
     char *callbacks;
     if (asprintf(&callbacks, "#line 1 \"load\"\n%s\n\n#line 1 \"store\"\n%s\n",
@@ -184,13 +210,7 @@ void clfftw_destroy(clfftw_plan plan)
 {
     if (!plan)
         return;
-    if (plan->scratch.last_use) {
-        clReleaseEvent(plan->scratch.last_use);
-        clReleaseCommandQueue(plan->scratch.last_queue);
-    }
-    if (plan->scratch.buffer)
-        clReleaseMemObject(plan->scratch.buffer);
-    pthread_mutex_destroy(&plan->scratch.lock);
+    clf_scratch_release(&plan->scratch);
     clf_plan_destroy(plan->transform.passes);
     clf_plan_destroy(plan->preparation.passes);
     clf_device_release(plan->device);

@@ -4,6 +4,7 @@
 
 #include "filter.h"
 #include "needs.h"
+#include "scratch.h"
 
 struct operation {
     struct plan *passes; /* NULL if there is nothing to do */
@@ -16,12 +17,7 @@ struct clfftw_plan_s {
     struct operation preparation;   /* of a spectrum */
     struct convolution convolution; /* its rank is 0 for a transform */
     size_t scratch_bytes;
-    struct own_scratch {
-        cl_mem buffer;
-        pthread_mutex_t lock;
-        cl_event last_use;
-        cl_command_queue last_queue;
-    } scratch;
+    struct own_scratch scratch;
 };
 
 /* A planner's arguments, other than the problem. */

@@ -7,6 +7,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* PoCL compiles a kernel once for grids below this many work-items and once for larger ones. */
 enum { LARGE_GRID = 65536 };
@@ -29,11 +30,11 @@ static bool set_traits(const struct launch *launch, struct error *error)
 bool clf_launch_build(struct launch *launch, struct device *device, struct error *error)
 {
     const struct kernel *kernel = &launch->pass.kernel;
-    /* Some runtimes print warnings on the program's stderr. */
-    char options[96] = "-w -cl-no-signed-zeros";
+    /* Some runtimes print warnings on the program's stderr. The user's code keeps its zeros. */
+    char options[96];
+    char *end = stpcpy(options, kernel->callbacks ? "-w" : "-w -cl-no-signed-zeros");
     if (kernel->shape.register_limit > 0)
-        snprintf(options, sizeof options, "-w -cl-no-signed-zeros -cl-nv-maxrregcount=%d",
-                 kernel->shape.register_limit);
+        sprintf(end, " -cl-nv-maxrregcount=%d", kernel->shape.register_limit);
     char *source = clf_generate(kernel);
     if (!source)
         return clf_fail(error, "out of memory while generating a kernel");

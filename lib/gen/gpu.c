@@ -48,14 +48,15 @@ static int used_points(struct step s, enum side side)
     return s.kernel->maps[side].chirped ? (s.stage->radix + 1) / 2 : s.stage->radix;
 }
 
-/* A launch with no lines only makes the runtime compile, and must not reach a callback. PoCL
- * miscompiles a return ahead of a barrier. */
-static void emit_loads(struct step s)
+/* With no barrier ahead, a spare line must not load what the last line may be storing. Nor may the
+ * launch with no lines, which only makes the runtime compile, reach a callback; PoCL miscompiles an
+ * early return. */
+static void emit_loads(struct step s, bool has_barrier)
 {
-    if (s.kernel->maps[INPUT].callee != UNCALLED)
-        clf_emit(s.text, "if (g.lines > 0)");
     open_rounds(s);
     emit_find_line(s);
+    if (!has_barrier || s.kernel->maps[INPUT].callee != UNCALLED)
+        clf_emit(s.text, has_barrier ? "if (g.lines > 0)" : "if (line.exists)");
     clf_emit(s.text,
              "UNROLL for (int i = 0; i < %d; i++)\n"
              "    x[i] = i < %d ? load(c, line, (int)p + i * %d) : (cplx)(0);\n"
@@ -202,7 +203,7 @@ static void emit_stage(struct step s, const struct exchange *from, const struct 
     if (from)
         emit_exchange_reads(s, from);
     else
-        emit_loads(s);
+        emit_loads(s, to != NULL);
     emit_butterflies(s, !from);
     if (!to) {
         emit_stores(s);

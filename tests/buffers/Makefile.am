@@ -4,7 +4,8 @@ TESTS = $(check_PROGRAMS)
 
 test_buffers_CPPFLAGS = $(AM_CPPFLAGS) -I$(top_srcdir)/compat
 test_buffers_CFLAGS = $(AM_CFLAGS) $(CHECK_CFLAGS)
-test_buffers_LDFLAGS = -Wl,--wrap=clBuildProgram,--wrap=clCreateBuffer,--wrap=clEnqueueNDRangeKernel
+test_buffers_LDFLAGS = -Wl,--wrap=clBuildProgram,--wrap=clCreateBuffer,--wrap=clEnqueueNDRangeKernel \
+	-Wl,--wrap=clGetEventInfo
 test_buffers_LDADD = ../../compat/libapi.la $(CHECK_STATIC_LIBS)
 test_buffers_SOURCES = \
 	callbacks.c \

@@ -36,7 +36,8 @@ START_TEST(callbacks_have_their_own_names_types_and_offsets)
     cl_mem out = buffer_in(rig.context, (char[3 + N]){0}, sizeof got);
     calls.launches = 0;
     SUCCEEDS(clfftw_enqueue_arrays(
-        plan, rig.queue, CLFFTW_ARRAYS(.out = {out, 3}, .user = {user, 1}), 0, NULL, NULL));
+        plan, rig.queue, CLFFTW_ARRAYS(.out = {out, 3}, .in = {out, 3 + N}, .user = {user, 1}), 0,
+        NULL, NULL));
     ck_assert_int_eq(calls.launches, 1);
     read_buffer(rig.queue, out, got, sizeof got);
     for (int i = 0; i < 3 + N; i++)
@@ -49,7 +50,7 @@ static const struct {
 } broken[] = {
     {"\nfloat2 clfftw_load(global const void *in, long i, global const void *u) { return oops; }",
      NULL, "oops"},
-    {NULL, "void clfftw_store(global void *out, int index, float value) {}", "store:1:"},
+    {NULL, "void clfftw_store(global void *out, int index, float value) {}", "clfftw_store"},
     {"float2 other_name(void) { return 0; }", NULL, "clfftw_load"},
 };
 
@@ -62,6 +63,7 @@ START_TEST(a_callback_that_does_not_compile_returns_the_log)
     ck_assert_ptr_null(plan);
     ck_assert_msg(strstr(log, broken[_i].in_log), "the log is: %s", log);
     ck_assert_ptr_nonnull(strstr(clfftw_last_error(), "a callback does not compile: "));
+    ck_assert_ptr_nonnull(strstr(clfftw_last_error(), broken[_i].in_log));
     free(log);
 }
 END_TEST

@@ -24,21 +24,14 @@ struct task {
 #define D CLFFTW_DOUBLE
 #define R CLFFTW_REAL
 #define C CLFFTW_COMPLEX
+#define BOTH (CLFFTW_CORRELATE | CLFFTW_IN_PLACE)
 
 /* Each takes several compilations, so depth 1 has only the first few. */
 enum { QUICK_TASKS = 4 };
 static const struct task tasks[] = {
     {F, R, CLFFTW_FULL, 0, 1, .n = {91}, {30}, 3, .launches = 1},
     {F, C, CLFFTW_CIRCULAR, CLFFTW_CORRELATE, 1, .n = {37}, {37}, 2, .launches = 1},
-    {D,
-     R,
-     CLFFTW_SAME,
-     CLFFTW_CORRELATE | CLFFTW_IN_PLACE,
-     2,
-     .n = {7, 9},
-     {4, 3},
-     2,
-     .launches = 3},
+    {D, R, CLFFTW_SAME, BOTH, 2, .n = {7, 9}, {4, 3}, 2, .launches = 3},
     {F, R, CLFFTW_VALID, 0, 1, .n = {1001}, {5}, 2, .local_kib = 1},
     {F, C, CLFFTW_CIRCULAR, 0, 1, .n = {4096}, {9}, 3, .launches = 1},
     {F, R, CLFFTW_CIRCULAR, CLFFTW_IN_PLACE, 1, .n = {4096}, {9}, 3, .launches = 1},

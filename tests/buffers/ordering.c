@@ -4,6 +4,22 @@
 
 #include <pthread.h>
 
+/* PoCL aborts if a chain of commands really fails. */
+static cl_event seems_failed;
+
+// NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+__typeof__(clGetEventInfo) __real_clGetEventInfo, __wrap_clGetEventInfo;
+
+cl_int __wrap_clGetEventInfo(cl_event event, cl_event_info name, size_t size, void *value,
+                             size_t *used)
+{
+    const cl_int status = __real_clGetEventInfo(event, name, size, value, used);
+    if (event == seems_failed && name == CL_EVENT_COMMAND_EXECUTION_STATUS)
+        *(cl_int *)value = -1;
+    return status;
+}
+// NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+
 static cl_command_queue new_queue(bool out_of_order)
 {
     cl_command_queue_properties offered = 0;
@@ -80,6 +96,30 @@ START_TEST(only_enqueues_that_share_scratch_take_turns)
 }
 END_TEST
 
+/* The second seems to fail at once, without waiting for the first. */
+START_TEST(a_failed_enqueue_does_not_let_the_next_overtake)
+{
+    clfftw_plan plan = quick_plan(rig, CLFFTW_FORWARD, SCRATCHY, 1, CLFFTW_IN_PLACE);
+    cl_event gates[] = {clCreateUserEvent(rig.context, NULL), clCreateUserEvent(rig.context, NULL)};
+    cl_event done[3];
+    cl_mem data[3];
+    for (int i = 0; i < 3; i++) {
+        data[i] = impulse_in(rig.context, SCRATCHY, 4);
+        calls.launches = 0;
+        SUCCEEDS(clfftw_enqueue(plan, new_queue(false), data[i], 0, data[i], 0, i < 2,
+                                &gates[i % 2], &done[i]));
+        if (i == 1)
+            seems_failed = done[1];
+    }
+    ck_assert_int_eq(calls.first_waits, 1);
+    clSetUserEventStatus(gates[0], CL_COMPLETE);
+    ck_assert_int_eq(clWaitForEvents(1, &done[2]), CL_SUCCESS);
+    assert_flat(rig.queue, data[2], SCRATCHY, 4);
+    clSetUserEventStatus(gates[1], CL_COMPLETE);
+    clWaitForEvents(1, &done[1]);
+}
+END_TEST
+
 enum { THREADS = 6, ROUNDS = 20 };
 
 struct worker {
@@ -125,6 +165,7 @@ TCase *ordering_tests(void)
     tcase_add_loop_test(tests, an_enqueue_only_enqueues_and_follows_its_wait_list, 0, 2);
     tcase_add_loop_test(tests, a_plan_with_nothing_to_do_still_passes_events_on, 0, 2);
     tcase_add_loop_test(tests, only_enqueues_that_share_scratch_take_turns, 0, 2);
+    tcase_add_test(tests, a_failed_enqueue_does_not_let_the_next_overtake);
     tcase_add_test(tests, threads_plan_and_share_a_plan_on_queues_of_both_kinds);
     return tests;
 }

@@ -61,6 +61,10 @@ START_TEST(planners_refuse_bad_arguments)
     REFUSES(CLFFTW_NULL_ARGUMENT, "FFTW's plan", clfftw_plan_from_fftw(&plan, NULL, NULL));
     REFUSES(CLFFTW_BAD_ARGUMENT, "FFTW itself",
             clfftw_plan_from_fftw(&plan, &(void *){&plan}, NULL));
+    for (ptrdiff_t distance = 0; distance < N; distance += N - 1)
+        REFUSES(CLFFTW_BAD_OVERLAP, "two elements",
+                clfftw_plan_guru(&plan, context, id, single, forward, 1, &(clfftw_dim){N, 1, 1}, 1,
+                                 &(clfftw_dim){4, N, distance}, NULL));
     rig_target()->has_double = false;
     REFUSES(CLFFTW_NO_DOUBLE, "cl_khr_fp64", try_plan(CLFFTW_DOUBLE, forward, N, NULL));
 }
@@ -80,6 +84,8 @@ START_TEST(options_are_checked_and_can_grow)
     REFUSES(CLFFTW_BAD_ARGUMENT, "time limit", try_options(CLFFTW_OPTIONS(.time_limit = -1)));
     REFUSES(CLFFTW_BAD_ARGUMENT, "split",
             try_options(CLFFTW_OPTIONS(.flags = CLFFTW_SPLIT, .load = "")));
+    REFUSES(CLFFTW_BAD_ARGUMENT, "#include",
+            try_options(CLFFTW_OPTIONS(.store = "#if 1\n # include <x>")));
     struct {
         clfftw_options known;
         size_t later;
@@ -145,6 +151,9 @@ START_TEST(an_enqueue_refuses_bad_buffers)
             try_arrays(plan, a, 0, buffer_with(CL_MEM_READ_ONLY, NULL), 0));
     REFUSES(CLFFTW_BAD_ARGUMENT, "WRITE_ONLY",
             try_arrays(plan, buffer_with(CL_MEM_WRITE_ONLY, NULL), 0, b, 0));
+    REFUSES(CLFFTW_BAD_ARGUMENT, "WRITE_ONLY",
+            try_arrays(plan, a, 0, buffer_with(CL_MEM_WRITE_ONLY, NULL), 0));
+    SUCCEEDS(try_arrays(quick_plan(rig, CLFFTW_DCT2, N, 1, CLFFTW_SPLIT), a, 0, b, 4));
     SUCCEEDS(try_arrays(quick_plan(rig, CLFFTW_FORWARD, N, 1, CLFFTW_UNALIGNED), a, 0, b, 4));
 
     const clfftw_dim backwards = {N, -1, 1};

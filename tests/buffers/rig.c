@@ -35,7 +35,8 @@ cl_int __wrap_clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, c
                                      const size_t *local, cl_uint count, const cl_event *waits,
                                      cl_event *event)
 {
-    calls.launches++;
+    if (calls.launches++ == 0)
+        calls.first_waits = (int)count;
     return __real_clEnqueueNDRangeKernel(queue, kernel, rank, offset, global, local, count, waits,
                                          event);
 }

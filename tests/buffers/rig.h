@@ -31,6 +31,7 @@ extern struct rig rig;
 /* Calls that the library has made so far. */
 extern struct calls {
     atomic_int builds, buffers, launches;
+    atomic_int first_waits; /* the events that the first of those launches waited for */
 } calls;
 
 /* A test case whose tests start with `rig` set. */
