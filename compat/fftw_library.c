@@ -19,11 +19,6 @@ struct library {
     const char *missing; /* a required function that it lacks, or NULL */
 };
 
-const char *clf_fftw_prefix(enum precision precision)
-{
-    return names[precision].prefix;
-}
-
 /* Opening by soname also finds a copy that a plugin brought in, which RTLD_NEXT does not. */
 static void *open_library(const char *soname, enum loading loading)
 {

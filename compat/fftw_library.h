@@ -65,7 +65,4 @@ bool clf_fftw_open_threads(enum precision precision, struct fftw_threads *thread
 /* Whether an address lies in FFTW's core library. Loads nothing. */
 bool clf_fftw_contains(enum precision precision, const void *address);
 
-/* "fftw" or "fftwf". */
-const char *clf_fftw_prefix(enum precision precision);
-
 #endif

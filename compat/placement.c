@@ -15,8 +15,7 @@ struct footprint clf_footprint(const struct problem *problem)
         return footprint;
     for (enum side side = INPUT; side <= OUTPUT; side++) {
         const struct span reals = clf_problem_span(problem, side);
-        footprint.parts[side] =
-            problem->split && clf_problem_side_is_complex(problem, side) ? 2 : 1;
+        footprint.parts[side] = clf_problem_parts(problem, side);
         footprint.bytes[side] = (struct span){reals.low * width, (reals.high + 1) * width - 1};
     }
     return footprint;

@@ -67,15 +67,10 @@ static const struct {
     .most_compute_units = 256,
 };
 
-static double element_reals(const struct problem *problem, enum side side)
-{
-    return clf_problem_side_is_complex(problem, side) ? 2 : 1;
-}
-
 static double side_bytes(const struct problem *problem, enum side side)
 {
     const struct tensor elements = clf_problem_elements(problem, side);
-    return (double)clf_tensor_size(&elements) * element_reals(problem, side) *
+    return (double)clf_tensor_size(&elements) * clf_problem_width(problem, side) *
            (double)real_bytes(problem->precision);
 }
 
@@ -152,11 +147,11 @@ static double fftw_seconds(const struct problem *problem, struct circumstances c
 /* Whether the copying threads find runs of elements. They interleave split arrays one by one. */
 static bool has_runs(const struct problem *problem, enum side side)
 {
-    if (problem->split && clf_problem_side_is_complex(problem, side))
+    if (clf_problem_parts(problem, side) > 1)
         return false;
     const struct tensor elements = clf_problem_elements(problem, side);
     for (int i = 0; i < elements.rank; i++)
-        if ((double)elements.dims[i].stride[side] == element_reals(problem, side))
+        if ((double)elements.dims[i].stride[side] == clf_problem_width(problem, side))
             return true;
     return false;
 }
@@ -166,7 +161,7 @@ static double copy_seconds(const struct problem *problem, enum side side,
 {
     const struct tensor elements = clf_problem_elements(problem, side);
     const bool has_gaps = (double)(clf_problem_span(problem, side).high + 1) >
-                          (double)clf_tensor_size(&elements) * element_reals(problem, side);
+                          (double)clf_tensor_size(&elements) * clf_problem_width(problem, side);
     const double seconds =
         side_bytes(problem, side) / (circumstances.copying_threads * model.copy_rate);
     if (!has_runs(problem, side))

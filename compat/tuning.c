@@ -42,8 +42,8 @@ struct device_plan *clf_plan_with_wisdom(const struct problem *problem, unsigned
     struct device_plan *plan = clf_device_plan_create(problem, effort, error);
     if (!plan)
         return NULL;
+    const bool searched = clf_effort_searches(effort);
     effort.recipe = clf_device_plan_recipe(plan);
-    const bool searched = effort.rigour > ESTIMATE && effort.seconds != 0;
     if (clf_wisdom_record(problem, searched ? device : NULL, effort, error))
         return plan;
     clf_device_plan_destroy(plan);

@@ -66,8 +66,9 @@ bool clf_wisdom_recall(const struct problem *problem, const char *device, struct
     struct block *ours = &known[problem->precision].ours;
     const char *entry = NULL;
     pthread_mutex_lock(&lock);
-    for (enum rigour rigour = EXHAUSTIVE; !entry && rigour > ESTIMATE && rigour >= effort.rigour;
-         rigour--) {
+    const bool any = clf_has_tuned_entries(ours) || clf_has_tuned_entries(standing);
+    for (enum rigour rigour = EXHAUSTIVE;
+         any && !entry && rigour > ESTIMATE && rigour >= effort.rigour; rigour--) {
         char key[MAX_ENTRY_BYTES];
         struct error ignored;
         clf_tuned_key(problem, device, rigour, key);

@@ -44,6 +44,11 @@ char *clf_tuned_key(const struct problem *problem, const char *device, enum rigo
     return device ? stpcpy(spell_device(device, end), " ") : end;
 }
 
+bool clf_has_tuned_entries(const struct block *block)
+{
+    return clf_block_find(block, TUNED, strlen(TUNED)) != NULL;
+}
+
 static long milliseconds(double seconds)
 {
     return seconds >= 0 && seconds * 1000 < NO_LIMIT ? lround(seconds * 1000) : NO_LIMIT;

@@ -27,4 +27,7 @@ const char *clf_tuned_recipe(const char *entry, double seconds);
 bool clf_entries_add(struct block *block, const char *entry, struct error *error);
 bool clf_entries_add_all(struct block *block, const struct block *other, struct error *error);
 
+/* Whether any entry is a tuned one. */
+bool clf_has_tuned_entries(const struct block *block);
+
 #endif

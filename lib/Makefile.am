@@ -20,6 +20,7 @@ libengine_la_SOURCES = \
 	core/path_setting.c core/path_setting.h \
 	core/problem.c core/problem.h core/problem_text.c \
 	core/roots.c core/roots.h \
+	core/system.c core/system.h \
 	core/table.c core/table.h \
 	core/target.h \
 	core/tensor.c core/tensor.h \

@@ -8,17 +8,12 @@
 #include <math.h>
 #include <stdio.h>
 
-/* Even, so that reals pair up, and with few odd factors, which are slower. */
+/* Even, so that reals pair up. */
 static int64_t cheap_length_from(int64_t least)
 {
-    static const int odd_parts[] = {1, 3, 5, 7, 9, 15, 25};
     int64_t best = INT64_MAX;
-    for (size_t i = 0; i < sizeof odd_parts / sizeof *odd_parts; i++) {
-        int64_t length = 2 * odd_parts[i];
-        while (length < least)
-            length *= 2;
-        best = min64(best, length);
-    }
+    for (int i = 0; i < ODD_PART_COUNT; i++)
+        best = min64(best, clf_double_up_to(INT64_C(2) * clf_odd_parts[i], least));
     return least == 1 ? 1 : best;
 }
 

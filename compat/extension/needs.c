@@ -1,6 +1,7 @@
 #include "needs.h"
 
 #include "core/factor.h"
+#include "placement.h"
 #include "status.h"
 
 #include <inttypes.h>
@@ -21,21 +22,19 @@ static const struct need opaque = {OPAQUE, .bytes = {0, -1}, .alignment = 1, .un
 
 struct need clf_need_to_read(size_t bytes, size_t alignment)
 {
-    return (struct need){SPANNED, {0, (int64_t)bytes - 1}, alignment, 1, .is_read = true};
+    return (struct need){SPANNED, {0, (int64_t)bytes - 1}, alignment, 1, .is_written = false};
 }
 
 static struct need need_of_side(const struct problem *problem, enum side side)
 {
     if (problem->called[side])
         return opaque;
-    const struct span reals = clf_problem_span(problem, side);
     const size_t real = real_bytes(problem->precision);
     return (struct need){
         .use = SPANNED,
-        .bytes = {reals.low * (int64_t)real, (reals.high + 1) * (int64_t)real - 1},
+        .bytes = clf_footprint(problem).bytes[side],
         .alignment = problem->aligned ? 2 * real : real,
         .unit = real,
-        .is_read = true,
         .is_written = side == OUTPUT,
     };
 }
@@ -49,13 +48,13 @@ struct needs clf_needs(const struct problem *problem, const struct plan *plan)
     for (enum side side = INPUT; side <= OUTPUT; side++) {
         struct need *parts = &needs.arrays[side == INPUT ? ARRAY_IN : ARRAY_OUT];
         parts[0] = need_of_side(problem, side);
-        if (problem->split && clf_problem_side_is_complex(problem, side))
+        if (clf_problem_parts(problem, side) > 1)
             parts[1] = parts[0];
     }
     const int64_t scratch = (int64_t)clf_plan_scratch_bytes(plan);
     if (scratch > 0)
         needs.arrays[ARRAY_SCRATCH] =
-            (struct need){SPANNED, {0, scratch - 1}, 2 * real, real, true, true};
+            (struct need){SPANNED, {0, scratch - 1}, 2 * real, real, .is_written = true};
     if (problem->filters)
         needs.arrays[ARRAY_SPECTRUM] =
             clf_need_to_read((size_t)clf_spectrum_size(problem) * 2 * real, 2 * real);
@@ -104,7 +103,7 @@ static clfftw_status check_fit(const struct need *need, size_t offset,
                           need->alignment);
     if (need->is_written && (facts->flags & CL_MEM_READ_ONLY))
         return clf_refuse(CLFFTW_BAD_ARGUMENT, "%s is written, but is CL_MEM_READ_ONLY", name);
-    if (need->is_read && (facts->flags & CL_MEM_WRITE_ONLY))
+    if (need->use == SPANNED && (facts->flags & CL_MEM_WRITE_ONLY))
         return clf_refuse(CLFFTW_BAD_ARGUMENT, "%s is read, but is CL_MEM_WRITE_ONLY", name);
     return CLFFTW_SUCCESS;
 }

@@ -10,8 +10,8 @@ struct need {
     enum { UNUSED, OPAQUE, SPANNED } use; /* only callbacks know what an opaque array holds */
     struct span bytes;                    /* from its offset */
     size_t alignment;
-    size_t unit; /* the bytes in which its place's offset counts */
-    bool is_read, is_written;
+    size_t unit;     /* the bytes in which its place's offset counts */
+    bool is_written; /* every spanned array may be read */
 };
 
 struct needs {

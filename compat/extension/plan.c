@@ -30,7 +30,7 @@ static struct plan *plan_with_wisdom(struct device *device, const struct problem
     if (clf_wisdom_recall(problem, name, effort, recipe))
         return clf_plan_create(device, problem, (struct effort){.recipe = recipe}, error);
     struct plan *plan = clf_plan_create(device, problem, effort, error);
-    if (plan && effort.rigour > ESTIMATE) {
+    if (plan && clf_effort_searches(effort)) {
         effort.recipe = clf_plan_recipe(plan);
         clf_wisdom_record(problem, name, effort, error); /* without it, only time is lost */
     }
@@ -157,7 +157,7 @@ static bool output_overlaps_itself(const struct problem *problem)
 {
     const struct tensor elements = clf_problem_elements(problem, OUTPUT);
     const struct span span = clf_problem_span(problem, OUTPUT);
-    const int64_t width = clf_problem_side_is_complex(problem, OUTPUT) && !problem->split ? 2 : 1;
+    const int64_t width = clf_problem_width(problem, OUTPUT) / clf_problem_parts(problem, OUTPUT);
     for (int i = 0; i < elements.rank; i++)
         if (elements.dims[i].n > 1 && elements.dims[i].stride[OUTPUT] == 0)
             return true;

@@ -13,11 +13,6 @@ struct key {
     char text[256 + MAX_RECIPE_BYTES + MAX_SPELLING_BYTES];
 };
 
-static bool searches(struct effort effort)
-{
-    return !effort.recipe && effort.rigour > ESTIMATE && effort.seconds != 0;
-}
-
 static bool is_general(const struct problem *problem, struct effort effort)
 {
     return effort.rigour == ESTIMATE && !effort.recipe && !problem->callbacks && !problem->filters;
@@ -42,7 +37,7 @@ static void write_key(struct key *key, const struct problem *problem, struct eff
     char *end = key->text + sprintf(key->text, "%d %d ", problem->precision, problem->aligned);
     if (effort.recipe)
         end += sprintf(end, "recipe %.*s,", MAX_RECIPE_BYTES, effort.recipe);
-    else if (searches(effort))
+    else if (clf_effort_searches(effort))
         end += sprintf(end, "search %d %lld", effort.rigour,
                        llround(1e3 * fmax(-1, fmin(effort.seconds, 1e9))));
     else
@@ -91,7 +86,7 @@ static struct plan *recall_or_make(struct device *device, const struct problem *
     struct plan *plan = clf_plan_recall(device, problem, effort);
     if (plan)
         return plan;
-    if (searches(effort))
+    if (clf_effort_searches(effort))
         plan = clf_tune(device, problem, effort);
     if (!plan)
         plan = first_plan(device, problem, effort, error);
@@ -109,7 +104,7 @@ static struct plan *recall_or_make(struct device *device, const struct problem *
 static struct plan *plan_with_callbacks(struct device *device, const struct problem *problem,
                                         struct effort effort, struct error *error)
 {
-    if (!searches(effort))
+    if (!clf_effort_searches(effort))
         return first_plan(device, problem, effort, error);
     struct problem plain = *problem;
     plain.callbacks = NULL;
@@ -128,7 +123,7 @@ struct plan *clf_plan_create(struct device *device, const struct problem *proble
 {
     if (problem->callbacks)
         return plan_with_callbacks(device, problem, effort, error);
-    if (!searches(effort))
+    if (!clf_effort_searches(effort))
         return recall_or_make(device, problem, effort, error);
     pthread_mutex_lock(&device->tuning);
     struct plan *plan = recall_or_make(device, problem, effort, error);

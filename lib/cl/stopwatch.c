@@ -3,19 +3,11 @@
 #include "core/factor.h"
 
 #include <math.h>
-#include <time.h>
 
 enum { MAX_REPEATS = 64 };
 
 /* Long enough to hide the wait for the device. */
 static const double SAMPLE_SECONDS = 1e-3;
-
-double clf_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
 
 /* Zeros stay zeros, however often they are transformed; other data would overflow. */
 static bool allocate(struct stopwatch *stopwatch, const struct device *device, enum array array,

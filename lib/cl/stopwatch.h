@@ -3,14 +3,12 @@
 #define CLFFTW_CL_STOPWATCH_H
 
 #include "cl/plan.h"
+#include "core/system.h"
 
 struct stopwatch {
     cl_command_queue queue;
     struct place places[ARRAY_COUNT];
 };
-
-/* Seconds on a clock that never goes back. */
-double clf_now(void);
 
 /* False if the device has no room for the buffers. Close it either way. */
 bool clf_stopwatch_open(struct stopwatch *stopwatch, const struct device *device,

@@ -4,7 +4,6 @@
 #include "plan/shape.h"
 
 #include <math.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -43,15 +42,11 @@ static void *build(void *argument)
     return NULL;
 }
 
-/* The threads block all signals, which are the program's to handle. */
 static void build_in_parallel(struct trials *trials)
 {
     const int64_t wanted = min64(min64(sysconf(_SC_NPROCESSORS_ONLN), MAX_BUILDERS), trials->count);
     pthread_t threads[MAX_BUILDERS];
-    sigset_t all;
-    sigset_t previous;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &previous);
+    const sigset_t previous = clf_block_signals();
     int started = 0;
     while (started + 1 < wanted && pthread_create(&threads[started], NULL, build, trials) == 0)
         started++;

@@ -2,6 +2,7 @@
 #ifndef CLFFTW_CORE_EFFORT_H
 #define CLFFTW_CORE_EFFORT_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 /* ESTIMATE uses the general kernels, and so compiles nothing for a new length. The others compile
@@ -17,6 +18,12 @@ struct effort {
     double seconds;     /* after which no further candidate is tried; negative for no limit */
     const char *recipe; /* if not NULL, it is followed and nothing is timed */
 };
+
+/* Whether any candidate is timed. */
+static inline bool clf_effort_searches(struct effort effort)
+{
+    return !effort.recipe && effort.rigour > ESTIMATE && effort.seconds != 0;
+}
 
 /* Specialised kernels, as the cost model ranks them. */
 #define FIRST_CANDIDATE ((struct effort){.recipe = ""})

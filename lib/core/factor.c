@@ -16,6 +16,15 @@ bool clf_is_smooth(int64_t n, int largest)
     return n == 1;
 }
 
+const int clf_odd_parts[ODD_PART_COUNT] = {1, 3, 5, 7, 9, 15, 25};
+
+int64_t clf_double_up_to(int64_t length, int64_t least)
+{
+    while (length < least)
+        length *= 2;
+    return length;
+}
+
 int64_t clf_product(const int *factors, int count)
 {
     int64_t product = 1;

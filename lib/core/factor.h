@@ -14,6 +14,13 @@ int64_t clf_smallest_prime(int64_t n);
 /* Whether n has no prime factor above `largest`. */
 bool clf_is_smooth(int64_t n, int largest);
 
+/* Lengths to pad to are these times a power of two. More odd factors would be slower. */
+enum { ODD_PART_COUNT = 7 };
+extern const int clf_odd_parts[ODD_PART_COUNT];
+
+/* The first doubling of `length` that is at least `least`. */
+int64_t clf_double_up_to(int64_t length, int64_t least);
+
 int64_t clf_product(const int *factors, int count);
 
 static inline int64_t ceil_div(int64_t a, int64_t b)

@@ -133,6 +133,16 @@ bool clf_problem_side_is_complex(const struct problem *problem, enum side side)
            problem->kind != (side == INPUT ? REAL_TO_COMPLEX : COMPLEX_TO_REAL);
 }
 
+int clf_problem_width(const struct problem *problem, enum side side)
+{
+    return clf_problem_side_is_complex(problem, side) ? 2 : 1;
+}
+
+int clf_problem_parts(const struct problem *problem, enum side side)
+{
+    return problem->split ? clf_problem_width(problem, side) : 1;
+}
+
 struct tensor clf_problem_elements(const struct problem *problem, enum side side)
 {
     struct tensor elements = problem->dims;

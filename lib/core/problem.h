@@ -79,6 +79,10 @@ bool clf_problem_is_real(const struct problem *problem);
 
 bool clf_problem_side_is_complex(const struct problem *problem, enum side side);
 
+/* The reals in one element of a side, and the arrays that hold them. Each is 1 or 2. */
+int clf_problem_width(const struct problem *problem, enum side side);
+int clf_problem_parts(const struct problem *problem, enum side side);
+
 /* The dims and then the loops, with the lengths that are stored on one side. */
 struct tensor clf_problem_elements(const struct problem *problem, enum side side);
 

@@ -3,18 +3,16 @@
  * copying. */
 #include "host/crew.h"
 
-#include "host/guard.h"
+#include "core/system.h"
 
 #include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
 #include <stdbool.h>
-#include <stdint.h>
-#include <time.h>
 
 /* How long a thread polls before it sleeps. Waking takes about as long as copying a chunk, so this
  * outlasts the pauses within an execute. */
-enum { POLL_NANOSECONDS = 1000000 };
+static const double POLL_SECONDS = 1e-3;
 
 /* Two for each execute that can run at once. */
 enum { BOARD_SIZE = 16, CACHE_LINE = 64 };
@@ -44,19 +42,12 @@ static bool is_finished(const struct shift *shift)
     return shift->unfinished == 0;
 }
 
-static int64_t nanoseconds(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
-}
-
 /* May return without `is_ready`, since a helper that wakes too late should poll again. */
 static void await(bool (*is_ready)(const struct shift *), const struct shift *subject,
                   pthread_cond_t *change)
 {
-    const int64_t deadline = nanoseconds() + POLL_NANOSECONDS;
-    for (; nanoseconds() < deadline; sched_yield()) /* the driver's threads need a CPU too */
+    const double deadline = clf_now() + POLL_SECONDS;
+    for (; clf_now() < deadline; sched_yield()) /* the driver's threads need a CPU too */
         if (is_ready(subject))
             return;
     pthread_mutex_lock(&lock);

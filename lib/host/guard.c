@@ -50,12 +50,3 @@ void clf_guard_leave(const struct guard *guard)
     int ours;
     pthread_setcancelstate(guard->cancel_state, &ours);
 }
-
-sigset_t clf_block_signals(void)
-{
-    sigset_t all;
-    sigset_t previous;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &previous);
-    return previous;
-}

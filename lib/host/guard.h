@@ -19,8 +19,4 @@ void clf_guard_enter(struct guard *guard);
 
 void clf_guard_leave(const struct guard *guard);
 
-/* Blocks every signal in this thread, so that threads it starts never take one meant for the
- * program. Returns the mask to restore. */
-sigset_t clf_block_signals(void);
-
 #endif

@@ -1,6 +1,7 @@
 #include "host/manager.h"
 
 #include "cl/status.h"
+#include "core/system.h"
 #include "host/guard.h"
 #include "host/inventory.h"
 #include "host/probe.h"

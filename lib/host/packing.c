@@ -25,20 +25,15 @@ static struct tensor walk_through(struct tensor elements, enum side side)
     return elements;
 }
 
-static size_t width_of(const struct problem *problem, enum side side)
-{
-    return clf_problem_side_is_complex(problem, side) ? 2 : 1;
-}
-
 static void pack_side(const struct problem *problem, enum side side, struct problem *packed,
                       struct packing *packing)
 {
-    const size_t width = width_of(problem, side);
+    const size_t width = (size_t)clf_problem_width(problem, side);
     struct tensor elements = distinct_elements(problem, side);
     packing->side = side;
     packing->walk = walk_through(elements, side);
     packing->real_bytes = real_bytes(problem->precision);
-    packing->parts = problem->split ? width : 1;
+    packing->parts = (size_t)clf_problem_parts(problem, side);
     packing->part_bytes = width / packing->parts * packing->real_bytes;
     packing->bytes = (size_t)clf_tensor_pack(&elements, side, (int64_t)width) * packing->real_bytes;
     packing->streams = false;
@@ -66,7 +61,8 @@ size_t clf_packed_bytes(const struct problem *problem)
     size_t reals = 0;
     for (enum side side = INPUT; side <= OUTPUT; side++) {
         const struct tensor elements = distinct_elements(problem, side);
-        reals = greatest(reals, (size_t)clf_tensor_size(&elements) * width_of(problem, side));
+        reals = greatest(reals, (size_t)clf_tensor_size(&elements) *
+                                    (size_t)clf_problem_width(problem, side));
     }
     return reals * real_bytes(problem->precision);
 }

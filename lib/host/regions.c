@@ -14,7 +14,7 @@ struct extents clf_extents(const struct problem *problem)
     for (enum side side = INPUT; side <= OUTPUT; side++) {
         const struct span span = clf_problem_span(problem, side);
         const int first = side == INPUT ? ARRAY_IN : ARRAY_OUT;
-        const int parts = problem->split && clf_problem_side_is_complex(problem, side) ? 2 : 1;
+        const int parts = clf_problem_parts(problem, side);
         for (int array = first; array < first + parts; array++) {
             extents.before[array] = (size_t)-span.low * extents.real_bytes;
             extents.after[array] = (size_t)(span.high + 1) * extents.real_bytes;

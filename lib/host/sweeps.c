@@ -40,7 +40,7 @@ static bool split(struct sweeps *sweeps, const struct problem *problem, struct p
         halves[INNER].placement = problem->placement;
         return true;
     }
-    const int64_t width = clf_problem_side_is_complex(problem, side) ? 2 : 1;
+    const int64_t width = clf_problem_width(problem, side);
     const size_t bytes = (size_t)clf_tensor_pack(&middle, side, width) * sweeps->real_bytes;
     clf_split(problem, clf_outer_axis(problem), &middle, halves);
     halves[INNER].spends_input = side == INPUT; /* so that deeper sweeps need no further array */

@@ -97,14 +97,9 @@ static void try_length(struct search *search, int64_t length)
 
 static void try_padded_lengths(struct search *search)
 {
-    static const int odd_parts[] = {1, 3, 5, 7, 9, 15, 25};
     search->route.bluestein = true;
-    for (size_t i = 0; i < sizeof odd_parts / sizeof *odd_parts; i++) {
-        int64_t padded = odd_parts[i];
-        while (padded < 2 * search->job->axis.n - 1)
-            padded *= 2;
-        try_length(search, padded);
-    }
+    for (int i = 0; i < ODD_PART_COUNT; i++)
+        try_length(search, clf_double_up_to(clf_odd_parts[i], 2 * search->job->axis.n - 1));
 }
 
 static void try_routes(struct search *search)

@@ -204,56 +204,19 @@ static bool import_wisdom(const struct contender *contender, enum precision prec
     return api_of(contender, precision)->import_wisdom(path);
 }
 
-const struct contender routed_on_host = {
-    .name = "clfftw",
-    .mode = HOST_TO_HOST,
-    .storage = &host_storage,
-    .state_bytes = sizeof(struct state),
-    .is_ours = true,
-    .c2r_destroys_input = true,
-    .start = start_ours,
-    .supports = fits_int,
-    .configure = configure,
-    .plan = plan,
-    .execute = execute,
-    .destroy = destroy,
-    .cleanup = cleanup,
-    .export_wisdom = export_wisdom,
-    .import_wisdom = import_wisdom,
-};
+#define WHOLE_API(NAME, ...)                                                                       \
+    {                                                                                              \
+        .name = (NAME), .mode = HOST_TO_HOST, .storage = &host_storage,                            \
+        .state_bytes = sizeof(struct state), .c2r_destroys_input = true, .supports = fits_int,     \
+        .configure = configure, .plan = plan, .execute = execute, .destroy = destroy,              \
+        .cleanup = cleanup, .export_wisdom = export_wisdom, .import_wisdom = import_wisdom,        \
+        __VA_ARGS__                                                                                \
+    }
 
-const struct contender auto_on_host = {
-    .name = "auto",
-    .mode = HOST_TO_HOST,
-    .storage = &host_storage,
-    .state_bytes = sizeof(struct state),
-    .is_ours = true,
-    .only_if_named = true,
-    .c2r_destroys_input = true,
-    .start = start_ours,
-    .supports = fits_int,
-    .configure = configure,
-    .plan = plan,
-    .execute = execute,
-    .destroy = destroy,
-};
-
-const struct contender fftw_on_host = {
-    .name = "fftw",
-    .mode = HOST_TO_HOST,
-    .storage = &host_storage,
-    .state_bytes = sizeof(struct state),
-    .c2r_destroys_input = true,
-    .start = start_fftw,
-    .supports = fits_int,
-    .configure = configure,
-    .plan = plan,
-    .execute = execute,
-    .destroy = destroy,
-    .cleanup = cleanup,
-    .export_wisdom = export_wisdom,
-    .import_wisdom = import_wisdom,
-};
+const struct contender routed_on_host = WHOLE_API("clfftw", .start = start_ours, .is_ours = true);
+const struct contender auto_on_host =
+    WHOLE_API("auto", .start = start_ours, .is_ours = true, .only_if_named = true);
+const struct contender fftw_on_host = WHOLE_API("fftw", .start = start_fftw);
 
 const struct contender cufftw_on_host = {
     .name = "cufftw",

@@ -81,13 +81,13 @@ static bool time_start(struct errand *errand, enum stage stage)
 {
     const struct contender *contender = errand->contender;
     struct timing *timing = &errand->timings.stages[stage];
-    const double start = now_seconds();
+    const double start = clf_now();
     bool ok =
         contender->start(&timing->cause) && (!contender->is_ours || opencl_start(&timing->cause));
     if (ok && stage == RESTART && has_wisdom(errand))
         ok = contender->import_wisdom(contender, errand->job->precision, errand->wisdom.text) ||
              clf_fail(&timing->cause, "cannot import the wisdom of the first process");
-    timing->median = timing->worst = now_seconds() - start;
+    timing->median = timing->worst = clf_now() - start;
     timing->count = 1;
     timing->verdict = ok ? RIGHT : FAILED;
     if (opencl.device)

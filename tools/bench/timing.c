@@ -1,27 +1,19 @@
 #include "timing.h"
 
 #include <stdlib.h>
-#include <time.h>
-
-double now_seconds(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
-}
 
 bool time_executes(const struct contender *contender, struct task *task, int count, double *seconds,
                    struct error *error)
 {
     if (!contender->storage->finish(error))
         return false;
-    const double start = now_seconds();
+    const double start = clf_now();
     for (int i = 0; i < count; i++)
         if (!contender->execute(task, error))
             return false;
     if (!contender->storage->finish(error))
         return false;
-    *seconds = (now_seconds() - start) / count;
+    *seconds = (clf_now() - start) / count;
     return true;
 }
 

@@ -3,8 +3,7 @@
 #define CLFFTW_BENCH_TIMING_H
 
 #include "contender.h"
-
-double now_seconds(void);
+#include "core/system.h"
 
 /* The wall time of `count` queued executes and one wait, divided by `count`. */
 bool time_executes(const struct contender *contender, struct task *task, int count, double *seconds,

@@ -33,7 +33,7 @@ struct probe *trial_prepare(const struct job *job, struct error *error)
     if (!storage_reserve(&reference_storage, job, error))
         return NULL;
     /* With fresh data each time, nothing left in a buffer can pass for a result. */
-    const uint64_t seed = (uint64_t)(now_seconds() * 1e9);
+    const uint64_t seed = (uint64_t)(clf_now() * 1e9);
     noise_fill(job, seed, reference_storage.arrays[INPUT]);
     struct probe *probe = probe_create(job, seed, reference_storage.arrays[INPUT]);
     if (!probe)
@@ -108,9 +108,9 @@ static bool measure(struct trial *trial, double budget)
             return false;
         queued = (int)fmin(fmax(SAMPLE_SECONDS / samples[0], MIN_QUEUED), MAX_QUEUED);
     }
-    const double deadline = now_seconds() + budget;
+    const double deadline = clf_now() + budget;
     int count = 0;
-    while (count < MIN_SAMPLES || (count < MAX_SAMPLES && now_seconds() < deadline))
+    while (count < MIN_SAMPLES || (count < MAX_SAMPLES && clf_now() < deadline))
         if (!sample(trial, queued, &samples[count++]))
             return false;
     trial->result->seconds = median(samples, count);
@@ -121,10 +121,10 @@ static bool plan(struct trial *trial)
 {
     if (trial->contender->configure)
         trial->contender->configure(&trial->task);
-    const double start = now_seconds();
+    const double start = clf_now();
     if (!trial->contender->plan(&trial->task, trial->error))
         return false;
-    trial->result->plan_seconds = now_seconds() - start;
+    trial->result->plan_seconds = clf_now() - start;
     return true;
 }
 
@@ -212,9 +212,9 @@ static void measure_in_turn(struct trial trials[2], double budget)
            samples[1][0] * repeats < TURN_SECONDS)
         repeats *= 2;
 
-    const double deadline = now_seconds() + 2 * budget;
+    const double deadline = clf_now() + 2 * budget;
     int count = 0;
-    for (; count < MIN_TURNS || (count < MAX_SAMPLES && now_seconds() < deadline); count++)
+    for (; count < MIN_TURNS || (count < MAX_SAMPLES && clf_now() < deadline); count++)
         for (int i = 0; i < 2; i++) {
             const int turn = (count + i) % 2; /* neither is always first */
             if (!sample_or_fail(&trials[turn], repeats, &samples[turn][count]))

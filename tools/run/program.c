@@ -17,7 +17,7 @@ void become_program(char **command)
 }
 
 /* The terminal's keys signal the whole process group, so the child has those already. A hang-up
- * may reach only the leader of the session. */
+ * may reach only the process that controls the terminal. */
 static bool should_pass_on(const siginfo_t *info, pid_t child)
 {
     if (info->si_code == SI_KERNEL)

@@ -1,4 +1,5 @@
 /* clfftw-wisdom: tunes problems ahead of time. */
+#include "core/system.h"
 #include "delegate.h"
 #include "files.h"
 #include "options.h"
@@ -8,20 +9,12 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <time.h>
 
 /* Where the wisdom goes. */
 struct output {
     bool is_file;                /* which is saved after each problem, so that a kill loses one */
     bool precisions[DOUBLE + 1]; /* those that are tuned, and those that were read */
 };
-
-static double seconds_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
 
 /* An output that cannot be written shows here, before any time is spent. */
 static struct output prepare(const struct options *options)
@@ -49,19 +42,19 @@ static bool tune_with_progress(const struct options *options, size_t index,
     if (!options->quiet)
         fprintf(stderr, "[%zu/%zu] %s %s: ", index + 1, options->request_count,
                 precision == DOUBLE ? "double" : "float", request->word);
-    const double start = seconds_now();
+    const double start = clf_now();
     const char *venue = tune(request, precision, options->flags);
     if (venue && !options->quiet)
-        fprintf(stderr, "%.1f s on %s\n", seconds_now() - start, venue);
+        fprintf(stderr, "%.1f s on %s\n", clf_now() - start, venue);
     return venue != NULL;
 }
 
 static bool tune_all(const struct options *options, const struct output *output)
 {
-    const double deadline = seconds_now() + 3600 * options->hours;
+    const double deadline = clf_now() + 3600 * options->hours;
     bool all_planned = true;
     for (size_t i = 0; i < options->request_count; i++) {
-        if (i > 0 && options->hours > 0 && seconds_now() > deadline) {
+        if (i > 0 && options->hours > 0 && clf_now() > deadline) {
             warnx("the time is up, with %zu of %zu problems done", i, options->request_count);
             break;
         }
