@@ -23,7 +23,7 @@ clfftw_bench_LDADD = libprobe.la ../compat/libapi.la $(DL_LIBS)
 clfftw_bench_SOURCES = \
 	bench/main.c \
 	bench/options.c bench/options.h \
-	bench/parse.c bench/parse.h bench/suite.c \
+	bench/parse.c bench/parse.h bench/suite.c bench/draw.c \
 	bench/planning.c bench/planning.h \
 	bench/planning_report.c bench/planning_report.h \
 	bench/planning_trial.c bench/planning_trial.h \

@@ -2,14 +2,17 @@
 
 #include "parallel.h"
 
+#include <ctype.h>
 #include <err.h>
 #include <getopt.h>
+#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <time.h>
 
-enum { MAX_SECONDS = 3600, MAX_THREADS = 4096 };
+enum { MAX_SECONDS = 3600, MAX_THREADS = 4096, MAX_DRAWN = 100000 };
 
 static const struct contender *const contenders[] = {
     &clfftw_on_device[0], &clfftw_on_device[1], &clfftw_on_device[2],   &clfftw_on_device[3],
@@ -33,6 +36,7 @@ static const char help[] =
     "\n"
     "  -s, --suite            add the built-in suite\n"
     "  -f, --file=FILE        add the problems in FILE; - is standard input\n"
+    "  -d, --draw=N[:SEED]    add N random problems (default seed: the time)\n"
     "  -r, --routing          time CLFFTW_ROUTE=auto beside FFTW, with 1 thread and\n"
     "                         with all (default problems: 2^4 to 2^24)\n"
     "  -p, --planning[=PART]  time planning: of problems, of unseen lengths, or both\n"
@@ -63,7 +67,7 @@ static const struct option long_options[] = {
     {"quiet", no_argument, NULL, 'q'},       {"help", no_argument, NULL, 'h'},
     {"version", no_argument, NULL, 'V'},     {"routing", no_argument, NULL, 'r'},
     {"estimate", no_argument, NULL, 'e'},    {"planning", optional_argument, NULL, 'p'},
-    {"limit", required_argument, NULL, 'L'}, {NULL, 0, NULL, 0},
+    {"limit", required_argument, NULL, 'L'}, {"draw", required_argument, NULL, 'd'}, {NULL, 0, NULL, 0},
 };
 
 struct selection {
@@ -111,6 +115,22 @@ static int parse_threads(const char *text)
     return (int)threads;
 }
 
+static void add_drawn(struct job_list *list, const char *text)
+{
+    char *end = NULL;
+    const long count = strtol(text, &end, 10);
+    const bool is_seeded = end[0] == ':' && isdigit((unsigned char)end[1]);
+    const uint64_t seed = is_seeded ? strtoull(end + 1, &end, 10) : (uint64_t)time(NULL);
+    if (*end || count < 1 || count > MAX_DRAWN)
+        errx(EXIT_USAGE, "--draw takes a count up to %d and perhaps a seed, as in 100:7, not '%s'",
+             MAX_DRAWN, text);
+    if (!is_seeded)
+        warnx("drawing with seed %" PRIu64, seed);
+    struct error error;
+    if (!parse_random(list, (int)count, seed, &error))
+        errx(EXIT_FAILURE, "%s", error.text);
+}
+
 static struct planning_parts parse_planning(const char *text)
 {
     const bool both = !text || strcasecmp(text, "both") == 0;
@@ -132,6 +152,9 @@ static void apply(int option, struct options *options, struct selection *selecti
     case 'f':
         if (!parse_file(&options->list, optarg, &error))
             errx(EXIT_USAGE, "%s", error.text);
+        break;
+    case 'd':
+        add_drawn(&options->list, optarg);
         break;
     case 'm':
         select_mode(selection, optarg);
@@ -244,7 +267,7 @@ struct options options_parse(int argc, char **argv)
         .settings = {.seconds = 0.1, .time_limit = -1, .cpu_threads = parallel_cores()}};
     struct selection selection = {0};
     int option = 0;
-    while ((option = getopt_long(argc, argv, "sf:rp::m:c:t:L:j:elqhV", long_options, NULL)) != -1)
+    while ((option = getopt_long(argc, argv, "sf:d:rp::m:c:t:L:j:elqhV", long_options, NULL)) != -1)
         apply(option, &options, &selection);
     parse_operands(&options.list, argc - optind, argv + optind);
     if (options.planning.problems || options.planning.unseen)

@@ -19,6 +19,9 @@ bool parse_file(struct job_list *list, const char *path, struct error *error);
 /* Appends the built-in suite. */
 bool parse_suite(struct job_list *list, struct error *error);
 
+/* Appends problems that the seed determines. */
+bool parse_random(struct job_list *list, int count, uint64_t seed, struct error *error);
+
 /* Appends the problems of --routing. */
 bool parse_routing_suite(struct job_list *list, struct error *error);
 
