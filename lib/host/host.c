@@ -241,7 +241,11 @@ struct host_plan *clf_host_plan_create(const struct problem *problem, struct eff
         clf_fail(error, "out of memory");
         return NULL;
     }
-    if (clf_problem_is_empty(problem) || prepare(plan, problem, effort, error))
+    fenv_t floating_point; /* a driver computes as it allocates, outside any guard */
+    feholdexcept(&floating_point);
+    const bool ok = clf_problem_is_empty(problem) || prepare(plan, problem, effort, error);
+    fesetenv(&floating_point);
+    if (ok)
         return plan;
     free(plan);
     return NULL;
