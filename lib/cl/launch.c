@@ -3,7 +3,6 @@
 #include "cl/program.h"
 #include "cl/status.h"
 #include "core/factor.h"
-#include "gen/source.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -12,19 +11,33 @@
 /* PoCL compiles a kernel once for grids below this many work-items and once for larger ones. */
 enum { LARGE_GRID = 65536 };
 
+/* Does nothing if the kernel does not take that argument. */
+static bool set(const struct launch *launch, unsigned argument, size_t bytes, const void *value,
+                struct error *error)
+{
+    const int index = launch->indices[argument];
+    return index < 0 || clf_cl_check(clSetKernelArg(launch->kernel, (cl_uint)index, bytes, value),
+                                     "cannot pass an argument to a kernel", error);
+}
+
 static bool set_buffer(const struct launch *launch, unsigned argument, cl_mem buffer,
                        struct error *error)
 {
-    return clf_cl_check(clSetKernelArg(launch->kernel, argument, sizeof(cl_mem), &buffer),
-                        "cannot pass a buffer to a kernel", error);
+    return set(launch, argument, sizeof(cl_mem), &buffer, error);
 }
 
-static bool set_traits(const struct launch *launch, struct error *error)
+static bool set_constant_arguments(struct launch *launch, struct error *error)
 {
+    int count = 0;
+    for (enum argument argument = 0; argument < ARGUMENT_COUNT; argument++)
+        launch->indices[argument] =
+            clf_takes_argument(&launch->pass.kernel, argument) ? count++ : -1;
+    for (unsigned slot = 0; slot < SLOT_COUNT; slot++)
+        if (!set_buffer(launch, ARGUMENT_TABLES + slot, launch->tables[slot], error))
+            return false;
     int32_t traits[TRAIT_COUNT];
     clf_trait_values(&launch->pass.kernel, traits);
-    return clf_cl_check(clSetKernelArg(launch->kernel, ARGUMENT_TRAITS, sizeof traits, traits),
-                        "cannot describe a pass to a kernel", error);
+    return set(launch, ARGUMENT_TRAITS, sizeof traits, traits, error);
 }
 
 bool clf_launch_build(struct launch *launch, struct device *device, struct error *error)
@@ -40,10 +53,7 @@ bool clf_launch_build(struct launch *launch, struct device *device, struct error
         return clf_fail(error, "out of memory while generating a kernel");
     launch->kernel = clf_build_kernel(device, source, options, KERNEL_NAME, error);
     free(source);
-    bool built = launch->kernel != NULL;
-    for (unsigned slot = 0; built && slot < SLOT_COUNT; slot++)
-        built = set_buffer(launch, ARGUMENT_TABLES + slot, launch->tables[slot], error);
-    return built && (!kernel->general || set_traits(launch, error));
+    return launch->kernel && set_constant_arguments(launch, error);
 }
 
 void clf_launch_release(struct launch *launch)
@@ -79,18 +89,21 @@ static cl_int enqueue_in_order(cl_command_queue queue, cl_kernel kernel, size_t 
     return CL_SUCCESS;
 }
 
+static size_t geometry_bytes(const struct kernel *kernel)
+{
+    return offsetof(struct geometry, loops) + (size_t)clf_loop_room(kernel) * sizeof(struct loop);
+}
+
 static bool enqueue_groups(const struct launch *launch, cl_command_queue queue,
                            const struct geometry *geometry, size_t groups, struct order *order,
                            bool is_last, struct error *error)
 {
     const struct kernel *kernel = &launch->pass.kernel;
-    const size_t bytes =
-        offsetof(struct geometry, loops) + (size_t)clf_loop_room(kernel) * sizeof(struct loop);
     const size_t local = (size_t)kernel->shape.group_size;
-    cl_int status = clSetKernelArg(launch->kernel, ARGUMENT_GEOMETRY, bytes, geometry);
-    if (status == CL_SUCCESS)
-        status = enqueue_in_order(queue, launch->kernel, groups * local, local, order, is_last);
-    return clf_cl_check(status, "cannot launch a kernel", error);
+    return set(launch, ARGUMENT_GEOMETRY, geometry_bytes(kernel), geometry, error) &&
+           clf_cl_check(
+               enqueue_in_order(queue, launch->kernel, groups * local, local, order, is_last),
+               "cannot launch a kernel", error);
 }
 
 static bool set_extras(const struct launch *launch, const struct place arrays[ARRAY_COUNT],
@@ -105,8 +118,28 @@ static bool set_extras(const struct launch *launch, const struct place arrays[AR
     return set_buffer(launch, ARGUMENT_USER, arrays[ARRAY_USER].buffer, error) &&
            (!kernel->filters || set_buffer(launch, ARGUMENT_TABLES + SLOT_SPECTRUM,
                                            arrays[ARRAY_SPECTRUM].buffer, error)) &&
-           clf_cl_check(clSetKernelArg(launch->kernel, ARGUMENT_EXTRAS, sizeof extras, &extras),
-                        "cannot pass offsets to a kernel", error);
+           set(launch, ARGUMENT_EXTRAS, sizeof extras, &extras, error);
+}
+
+static bool set_arrays(const struct launch *launch, const struct place arrays[ARRAY_COUNT],
+                       struct geometry *geometry, struct error *error)
+{
+    const struct pass *pass = &launch->pass;
+    cl_mem implied = clf_input_can_be_implied(&pass->kernel)
+                         ? arrays[pass->arrays[OUTPUT][REAL_PART]].buffer
+                         : NULL;
+    for (enum side side = INPUT; side <= OUTPUT; side++) {
+        for (enum part part = REAL_PART; part <= IMAG_PART; part++) {
+            const struct place *place = &arrays[pass->arrays[side][part]];
+            const bool is_implied = side == INPUT && part == REAL_PART && place->buffer == implied;
+            if (pass->kernel.maps[side].callee == UNCALLED)
+                geometry->start[side][part] += place->offset;
+            if (!set_buffer(launch, ARGUMENT_ARRAYS + 2 * side + part,
+                            is_implied ? NULL : place->buffer, error))
+                return false;
+        }
+    }
+    return set_extras(launch, arrays, error);
 }
 
 /* Moves the origin to the given combination of the loops that the kernel has no room for. */
@@ -115,7 +148,7 @@ static void set_origin(struct geometry *geometry, const struct pass *pass, int64
     for (int a = 0; a < COORDINATE_COUNT; a++)
         geometry->origin[a] = pass->geometry.origin[a];
     for (int i = pass->kernel.loop_count; i < pass->loop_count; i++) {
-        const struct loop *loop = &geometry->loops[i];
+        const struct loop *loop = &pass->geometry.loops[i];
         for (int a = 0; a < COORDINATE_COUNT; a++)
             geometry->origin[a] += combination % loop->n * loop->step[a];
         combination /= loop->n;
@@ -127,21 +160,13 @@ bool clf_launch_enqueue(const struct launch *launch, cl_command_queue queue,
                         struct error *error)
 {
     const struct pass *pass = &launch->pass;
-    struct geometry geometry = pass->geometry;
-    for (enum side side = INPUT; side <= OUTPUT; side++) {
-        for (enum part part = REAL_PART; part <= IMAG_PART; part++) {
-            const struct place *place = &arrays[pass->arrays[side][part]];
-            if (pass->kernel.maps[side].callee == UNCALLED)
-                geometry.start[side][part] += place->offset;
-            if (!set_buffer(launch, ARGUMENT_ARRAYS + 2 * side + part, place->buffer, error))
-                return false;
-        }
-    }
-    if (!set_extras(launch, arrays, error))
+    struct geometry geometry;
+    memcpy(&geometry, &pass->geometry, geometry_bytes(&pass->kernel));
+    if (!set_arrays(launch, arrays, &geometry, error))
         return false;
     int64_t combinations = 1;
     for (int i = pass->kernel.loop_count; i < pass->loop_count; i++)
-        combinations *= geometry.loops[i].n;
+        combinations *= pass->geometry.loops[i].n;
     for (int64_t combination = 0; combination < combinations; combination++) {
         set_origin(&geometry, pass, combination);
         if (!enqueue_groups(launch, queue, &geometry, group_count(pass), order,

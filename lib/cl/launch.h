@@ -3,12 +3,13 @@
 #define CLFFTW_CL_LAUNCH_H
 
 #include "cl/plan.h"
-#include "core/pass.h"
+#include "gen/source.h"
 
 struct launch {
     struct pass pass;
     cl_kernel kernel;
-    cl_mem tables[SLOT_COUNT]; /* NULL where the pass has none */
+    cl_mem tables[SLOT_COUNT];   /* NULL where the pass has none */
+    int indices[ARGUMENT_COUNT]; /* among the kernel's own arguments; -1 if it lacks one */
 };
 
 /* Builds the kernel and gives it the tables, which must be set already. */

@@ -98,6 +98,7 @@ struct kernel {
     bool convolves; /* the result is multiplied, conjugated and transformed again */
     bool filters;   /* the factors are the caller's, not a table */
     enum factors factors;
+    unsigned slots;     /* a bit for each table that it reads */
     bool scaled;        /* the stores are multiplied by a constant */
     struct map maps[2]; /* by side */
     struct shape shape;

@@ -115,11 +115,51 @@ static void emit_butterflies(struct text *text, enum precision precision, const 
     }
 }
 
-static const char *further_parameters(const struct kernel *kernel)
+bool clf_takes_argument(const struct kernel *kernel, enum argument argument)
 {
-    if (kernel->general)
-        return ", const struct traits traits";
-    return clf_kernel_has_extras(kernel) ? ", global char *user, const struct extras extras" : "";
+    if (argument < ARGUMENT_TABLES)
+        return argument % 2 == REAL_PART || kernel->general ||
+               kernel->maps[argument / 2].storage == PLANAR;
+    if (argument < ARGUMENT_GEOMETRY)
+        return kernel->slots >> (argument - ARGUMENT_TABLES) & 1;
+    if (argument == ARGUMENT_TRAITS)
+        return kernel->general;
+    return argument == ARGUMENT_GEOMETRY || clf_kernel_has_extras(kernel);
+}
+
+#define TABLE(slot, name) [ARGUMENT_TABLES + (slot)] = "global const cplx *restrict " name
+
+static const char *const parameters[ARGUMENT_COUNT] = {
+    "global const real *in",
+    "global const real *in_imag",
+    "global real *out",
+    "global real *out_imag",
+    TABLE(SLOT_TWIDDLES, "twiddles"),
+    TABLE(SLOT_MIRROR_TWIDDLES, "mirror_twiddles"),
+    TABLE(SLOT_ROOTS, "roots"),
+    TABLE(SLOT_DIGIT_ROOTS, "digit_roots"),
+    TABLE(SLOT_CHIRP, "chirp"),
+    TABLE(SLOT_SPECTRUM, "spectrum"),
+    TABLE(SLOT_INPUT_ROOTS, "in_roots"),
+    TABLE(SLOT_OUTPUT_ROOTS, "out_roots"),
+    [ARGUMENT_GEOMETRY] = "const struct geometry g",
+    [ARGUMENT_TRAITS] = "const struct traits traits",
+    [ARGUMENT_USER] = "global char *user",
+    [ARGUMENT_EXTRAS] = "const struct extras extras",
+};
+
+/* The buffers that a kernel does not take are null variables, for the shared code to name. */
+static void emit_parameters(struct text *text, const struct kernel *kernel)
+{
+    for (enum argument argument = 0; argument < ARGUMENT_COUNT; argument++)
+        if (clf_takes_argument(kernel, argument))
+            clf_emit(text, "  %s %s", argument == 0 ? " " : ",", parameters[argument]);
+    clf_emit(text, ") {");
+    for (enum argument argument = 0; argument < ARGUMENT_GEOMETRY; argument++)
+        if (!clf_takes_argument(kernel, argument))
+            clf_emit(text, "%s = 0;", parameters[argument]);
+    if (clf_input_can_be_implied(kernel))
+        clf_emit(text, "in = in ? in : out;");
 }
 
 static void emit_extras(struct text *text)
@@ -135,20 +175,14 @@ static void open_entry(struct text *text, const struct kernel *kernel)
     /* NVIDIA's compiler ignores a limit on registers if it is told the group's size. */
     if (kernel->shape.register_limit == 0)
         clf_emit(text, "__attribute__((reqd_work_group_size(GROUP, 1, 1)))");
+    clf_emit(text, "kernel void " KERNEL_NAME "(");
+    emit_parameters(text, kernel);
     clf_emit(text,
-             "kernel void " KERNEL_NAME "(\n"
-             "global const real *in, global const real *in_imag,\n"
-             "global real *out, global real *out_imag,\n"
-             "global const cplx *restrict twiddles, global const cplx *restrict mirror_twiddles,\n"
-             "global const cplx *restrict roots, global const cplx *restrict digit_roots,\n"
-             "global const cplx *restrict chirp, global const cplx *restrict spectrum,\n"
-             "global const cplx *restrict in_roots, global const cplx *restrict out_roots,\n"
-             "const struct geometry g%s) {\n"
              "struct call call = {in + g.start[IN][0], in_imag + g.start[IN][1],\n"
              "    out + g.start[OUT][0], out_imag + g.start[OUT][1], roots, chirp,\n"
              "    {in_roots, out_roots}, &g, %s};\n"
              "const struct call *c = &call;",
-             further_parameters(kernel), kernel->general ? "traits.at" : "0");
+             kernel->general ? "traits.at" : "0");
     if (clf_kernel_has_extras(kernel))
         emit_extras(text);
 }

@@ -6,15 +6,25 @@
 
 #define KERNEL_NAME "clfftw_pass"
 
-/* The order of every kernel's arguments. */
+/* The order of a kernel's arguments. It takes only those that it uses, because each buffer adds a
+ * tenth to the cost of a launch on NVIDIA. */
 enum argument {
     ARGUMENT_ARRAYS = 0, /* by side, then by part */
     ARGUMENT_TABLES = 4, /* by slot */
     ARGUMENT_GEOMETRY = ARGUMENT_TABLES + SLOT_COUNT,
-    ARGUMENT_TRAITS,                 /* of a general kernel only */
-    ARGUMENT_USER = ARGUMENT_TRAITS, /* of a kernel with extras only, which is never general */
+    ARGUMENT_TRAITS,
+    ARGUMENT_USER,
     ARGUMENT_EXTRAS,
+    ARGUMENT_COUNT
 };
+
+bool clf_takes_argument(const struct kernel *kernel, enum argument argument);
+
+/* Whether a NULL in place of the input stands for the output's buffer. */
+static inline bool clf_input_can_be_implied(const struct kernel *kernel)
+{
+    return !kernel->callbacks;
+}
 
 enum { TRAIT_COUNT = 22 };
 

@@ -226,10 +226,28 @@ bool clf_find_shape(const struct pass *pass, const struct target *target, const 
 
 static struct table stage_roots(const struct shape *shape, bool reversed)
 {
-    struct table table = {.kind = STAGE_ROOTS, .factor_count = shape->radix_count};
+    struct table table = {.kind = shape->radix_count > 1 ? STAGE_ROOTS : NO_TABLE,
+                          .factor_count = shape->radix_count};
     for (int i = 0; i < shape->radix_count; i++)
         table.factors[i] = shape->radices[reversed ? shape->radix_count - 1 - i : i];
     return table;
+}
+
+static void choose_tables(struct pass *pass)
+{
+    struct kernel *kernel = &pass->kernel;
+    pass->tables[SLOT_TWIDDLES] = stage_roots(&kernel->shape, false);
+    if (kernel->convolves)
+        pass->tables[SLOT_MIRROR_TWIDDLES] = stage_roots(&kernel->shape, true);
+    if (kernel->twiddled)
+        pass->tables[SLOT_DIGIT_ROOTS] =
+            (struct table){.kind = PRODUCT_ROOTS,
+                           .factor_count = 2,
+                           .factors = {kernel->shape.radices[0], (int)pass->geometry.digit_count}};
+    kernel->slots = kernel->filters ? 1U << SLOT_SPECTRUM : 0;
+    for (int slot = 0; slot < SLOT_COUNT; slot++)
+        if (pass->tables[slot].kind != NO_TABLE)
+            kernel->slots |= 1U << slot;
 }
 
 /* Left alone, a compiler saves registers by making such loads wait for each other. */
@@ -247,12 +265,5 @@ void clf_apply_shape(struct pass *pass, const struct shape *shape, const struct 
     if (target->limits_registers && wants_register_limit(kernel))
         kernel->shape.register_limit = clf_register_limit(shape, target);
     clf_lay_out_exchanges(kernel, target);
-    pass->tables[SLOT_TWIDDLES] = stage_roots(shape, false);
-    if (kernel->convolves)
-        pass->tables[SLOT_MIRROR_TWIDDLES] = stage_roots(shape, true);
-    if (kernel->twiddled)
-        pass->tables[SLOT_DIGIT_ROOTS] =
-            (struct table){.kind = PRODUCT_ROOTS,
-                           .factor_count = 2,
-                           .factors = {shape->radices[0], (int)pass->geometry.digit_count}};
+    choose_tables(pass);
 }

@@ -60,14 +60,23 @@ static const char help[] =
     "Exit status: 1 if clfftw fails or is wrong, 2 for a bad command line or file.\n";
 
 static const struct option long_options[] = {
-    {"suite", no_argument, NULL, 's'},       {"file", required_argument, NULL, 'f'},
-    {"mode", required_argument, NULL, 'm'},  {"contenders", required_argument, NULL, 'c'},
-    {"time", required_argument, NULL, 't'},  {"threads", required_argument, NULL, 'j'},
-    {"csv", no_argument, NULL, 'C'},         {"list", no_argument, NULL, 'l'},
-    {"quiet", no_argument, NULL, 'q'},       {"help", no_argument, NULL, 'h'},
-    {"version", no_argument, NULL, 'V'},     {"routing", no_argument, NULL, 'r'},
-    {"estimate", no_argument, NULL, 'e'},    {"planning", optional_argument, NULL, 'p'},
-    {"limit", required_argument, NULL, 'L'}, {"draw", required_argument, NULL, 'd'}, {NULL, 0, NULL, 0},
+    {"suite", no_argument, NULL, 's'},
+    {"file", required_argument, NULL, 'f'},
+    {"mode", required_argument, NULL, 'm'},
+    {"contenders", required_argument, NULL, 'c'},
+    {"time", required_argument, NULL, 't'},
+    {"threads", required_argument, NULL, 'j'},
+    {"csv", no_argument, NULL, 'C'},
+    {"list", no_argument, NULL, 'l'},
+    {"quiet", no_argument, NULL, 'q'},
+    {"help", no_argument, NULL, 'h'},
+    {"version", no_argument, NULL, 'V'},
+    {"routing", no_argument, NULL, 'r'},
+    {"estimate", no_argument, NULL, 'e'},
+    {"planning", optional_argument, NULL, 'p'},
+    {"limit", required_argument, NULL, 'L'},
+    {"draw", required_argument, NULL, 'd'},
+    {NULL, 0, NULL, 0},
 };
 
 struct selection {
