@@ -1,7 +1,8 @@
 SUBDIRS = . host
 
 # Each line of a kernel's shared code becomes a C string.
-EXTRA_DIST = gen/general.cl gen/maps.cl gen/memory.cl gen/prelude.cl gen/product.cl gen/views.cl
+EXTRA_DIST = gen/general.cl gen/maps.cl gen/memory.cl gen/prelude.cl gen/product.cl \
+	gen/sheaf.cl gen/views.cl
 BUILT_SOURCES = $(EXTRA_DIST:.cl=.cl.inc)
 CLEANFILES = $(BUILT_SOURCES)
 SUFFIXES = .cl .cl.inc
@@ -11,7 +12,6 @@ SUFFIXES = .cl .cl.inc
 noinst_LTLIBRARIES = libengine.la
 libengine_la_LIBADD = $(OPENCL_LIBS) -lm
 libengine_la_SOURCES = \
-	core/chirp.c core/chirp.h \
 	core/effort.h \
 	core/error.c core/error.h \
 	core/factor.c core/factor.h \
@@ -20,6 +20,7 @@ libengine_la_SOURCES = \
 	core/path_setting.c core/path_setting.h \
 	core/problem.c core/problem.h core/problem_text.c \
 	core/roots.c core/roots.h \
+	core/spectra.c core/spectra.h \
 	core/system.c core/system.h \
 	core/table.c core/table.h \
 	core/target.h \
@@ -36,7 +37,9 @@ libengine_la_SOURCES = \
 	plan/exchange.c plan/exchange.h \
 	plan/filter.c \
 	plan/general.c plan/general.h \
+	plan/grouping.c \
 	plan/planner.c plan/planner.h \
+	plan/reduce.c \
 	plan/real.c \
 	plan/recipe.c plan/recipe.h \
 	plan/route.c \

@@ -67,7 +67,7 @@ void clf_launch_release(struct launch *launch)
 
 static size_t group_count(const struct pass *pass)
 {
-    return (size_t)ceil_div(pass->geometry.lines, pass->kernel.shape.tile);
+    return (size_t)ceil_div(pass->geometry.lines, clf_kernel_width(&pass->kernel));
 }
 
 /* Leaves the order as the next launch needs it. */

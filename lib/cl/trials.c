@@ -61,6 +61,18 @@ static int by_rank(const void *a, const void *b)
     return ((const struct trial *)a)->rank - ((const struct trial *)b)->rank;
 }
 
+static void log_trials(const struct trials *trials)
+{
+    for (int i = 0; i < trials->count && clf_logging(); i++) {
+        const struct trial *trial = &trials->list[i];
+        const struct pass pass = pass_of(trials, trial);
+        char description[320];
+        clf_pass_describe(&pass, description, sizeof description);
+        if (isfinite(trial->seconds))
+            clf_log("  %lld ns to %s", llround(1e9 * trial->seconds), description);
+    }
+}
+
 /* The likeliest come first, in case time runs out. Timing goes in rounds, so that a disturbance
  * does not fall on one trial alone; the first takes far less than building did, and always runs. */
 void clf_trials_run(struct trials *trials, const struct stopwatch *stopwatch)
@@ -71,6 +83,7 @@ void clf_trials_run(struct trials *trials, const struct stopwatch *stopwatch)
         for (struct trial *trial = trials->list; trial < trials->list + trials->count; trial++)
             if (trial->plan)
                 trial->seconds = fmin(trial->seconds, clf_stopwatch_time(stopwatch, trial->plan));
+    log_trials(trials);
 }
 
 double clf_trials_fastest(const struct trials *trials, const struct pass *pass, struct pass *shaped)

@@ -1,5 +1,5 @@
 /* Passes run one after another, so their times add up. Each job takes the route whose fastest
- * shapes add up to least, and the result races the first candidate. */
+ * shapes add up to least, the grouping whose jobs do so wins, and it races the first candidate. */
 #include "cl/tune.h"
 
 #include "cl/trials.h"
@@ -13,25 +13,31 @@
 enum { RACE_ROUNDS = 5 };
 
 static const struct breadth {
-    int routes;
+    int groupings, routes;
     int shapes;   /* for a pass of the first route; those of the others get half */
     double slack; /* a shape whose cost is this many times the best is not tried */
 } breadths[] = {
-    [MEASURE] = {2, 4, 1.3},
-    [PATIENT] = {4, 14, 1.6},
-    [EXHAUSTIVE] = {MAX_ROUTES, MAX_SHAPES, 2.5},
+    [MEASURE] = {3, 2, 4, 1.3},
+    [PATIENT] = {4, 4, 14, 1.6},
+    [EXHAUSTIVE] = {MAX_GROUPINGS, MAX_ROUTES, MAX_SHAPES, 2.5},
 };
 
 /* A smaller gain may be noise. */
 static const double WINNING_RATIO = 0.99;
 
+/* The schedules of one grouping, by the rank of their routes. */
+struct family {
+    int count;
+    struct schedule schedules[MAX_ROUTES];
+};
+
 struct search {
     struct device *device;
     const struct problem *problem;
     struct breadth breadth;
-    int schedule_count;
-    struct schedule schedules[MAX_ROUTES]; /* by the rank of their routes */
-    int64_t scratch_bytes;                 /* enough for any */
+    int family_count;
+    struct family families[MAX_GROUPINGS];
+    int64_t scratch_bytes; /* enough for any */
     struct trials trials;
     struct stopwatch stopwatch;
 };
@@ -57,33 +63,46 @@ static bool repeats_a_route(const struct schedule *first, const struct pass *pas
 }
 
 /* Adds the next rank of routes. False if there is no point in further ones. */
-static bool add_schedule(struct search *search)
+static bool add_schedule(struct search *search, struct family *family, struct grouping grouping)
 {
     const struct target *target = &search->device->target;
-    const int rank = search->schedule_count;
-    struct schedule *schedule = &search->schedules[rank];
+    const int rank = family->count;
+    struct schedule *schedule = &family->schedules[rank];
     struct error ignored;
-    if (!clf_schedule(search->problem, target, (struct preference){.route_rank = rank}, schedule,
+    if (!clf_schedule(search->problem, target,
+                      (struct preference){.grouping = grouping, .route_rank = rank}, schedule,
                       &ignored))
         return false;
-    search->schedule_count++;
+    family->count++;
     if (!can_be_tried(schedule, target))
         return false;
     search->scratch_bytes = max64(search->scratch_bytes, schedule->scratch_bytes);
     const int before = search->trials.count;
     const int shapes = search->breadth.shapes / (rank == 0 ? 1 : 2);
     for (int i = 0; i < schedule->pass_count; i++)
-        if ((rank == 0 || !repeats_a_route(search->schedules, &schedule->passes[i])) &&
+        if ((rank == 0 || !repeats_a_route(family->schedules, &schedule->passes[i])) &&
             !clf_trials_add(&search->trials, &schedule->passes[i], shapes, search->breadth.slack))
             return false;
     return search->trials.count > before;
 }
 
-/* The seconds of a job's passes in their fastest shapes, which go to `fastest` unless it is NULL.
- */
-static double take_job(const struct search *search, int rank, int job, struct schedule *fastest)
+static void add_families(struct search *search)
 {
-    const struct schedule *schedule = &search->schedules[rank];
+    struct grouping groupings[MAX_GROUPINGS];
+    search->family_count = clf_rank_groupings(search->problem, &search->device->target, groupings,
+                                              search->breadth.groupings);
+    for (int i = 0; i < search->family_count; i++) {
+        struct family *family = &search->families[i];
+        while (family->count < search->breadth.routes && clf_now() < search->trials.deadline)
+            if (!add_schedule(search, family, groupings[i]))
+                break;
+    }
+}
+
+/* The seconds of a job's passes in their fastest shapes, which go to `fastest` if there is one. */
+static double take_job(const struct search *search, const struct schedule *schedule, int job,
+                       struct schedule *fastest)
+{
     double seconds = 0;
     for (int i = 0; i < schedule->pass_count; i++) {
         struct pass shaped;
@@ -96,22 +115,31 @@ static double take_job(const struct search *search, int rank, int job, struct sc
     return seconds;
 }
 
-static int fastest_route(const struct search *search, int job)
+/* The same for all jobs, each by its fastest route. */
+static double take_family(const struct search *search, const struct family *family,
+                          struct schedule *fastest)
 {
-    int best = 0;
-    for (int rank = 1; rank < search->schedule_count; rank++)
-        if (take_job(search, rank, job, NULL) < take_job(search, best, job, NULL))
-            best = rank;
-    return best;
+    const struct schedule *first = family->schedules;
+    double seconds = family->count > 0 ? 0 : INFINITY;
+    for (int job = 0; family->count > 0 && job <= first->passes[first->pass_count - 1].job; job++) {
+        const struct schedule *best = first;
+        for (const struct schedule *other = first + 1; other < first + family->count; other++)
+            if (take_job(search, other, job, NULL) < take_job(search, best, job, NULL))
+                best = other;
+        seconds += take_job(search, best, job, fastest);
+    }
+    return seconds;
 }
 
 /* Goes through the recipe, so that wisdom later gives just this plan. */
 static struct plan *plan_fastest(const struct search *search)
 {
-    const struct schedule *first = search->schedules;
-    struct schedule fastest = {0};
-    for (int job = 0; job <= first->passes[first->pass_count - 1].job; job++)
-        take_job(search, fastest_route(search, job), job, &fastest);
+    const struct family *best = search->families;
+    for (int i = 1; i < search->family_count; i++)
+        if (take_family(search, &search->families[i], NULL) < take_family(search, best, NULL))
+            best = &search->families[i];
+    struct schedule fastest = {.grouping = best->schedules[0].grouping};
+    take_family(search, best, &fastest);
     char recipe[MAX_RECIPE_BYTES];
     clf_recipe_write(&fastest, recipe);
     clf_schedule_free(&fastest);
@@ -140,7 +168,7 @@ static struct plan *find_winner(struct search *search)
 {
     clf_trials_run(&search->trials, &search->stopwatch);
     struct error ignored;
-    struct plan *first = clf_plan_bind(search->device, search->schedules, &ignored);
+    struct plan *first = clf_plan_bind(search->device, search->families[0].schedules, &ignored);
     struct plan *plan = plan_fastest(search);
     const bool wins = plan && (!first || beats(search, plan, first));
     clf_plan_destroy(wins ? first : plan);
@@ -154,16 +182,16 @@ struct plan *clf_tune(struct device *device, const struct problem *problem, stru
                             .problem = problem,
                             .breadth = breadths[effort.rigour],
                             .trials = {.device = device, .deadline = deadline}};
-    for (int rank = 0; rank < search.breadth.routes && clf_now() < deadline; rank++)
-        if (!add_schedule(&search))
-            break;
+    add_families(&search);
     struct plan *winner = NULL;
-    if (search.trials.count > search.schedules[0].pass_count &&
+    if (search.trials.count > search.families[0].schedules[0].pass_count &&
         clf_stopwatch_open(&search.stopwatch, device, problem, search.scratch_bytes))
         winner = find_winner(&search);
     clf_stopwatch_close(&search.stopwatch);
     clf_trials_clear(&search.trials);
-    for (int rank = 0; rank < search.schedule_count; rank++)
-        clf_schedule_free(&search.schedules[rank]);
+    for (struct family *family = search.families; family < search.families + search.family_count;
+         family++)
+        while (family->count > 0)
+            clf_schedule_free(&family->schedules[--family->count]);
     return winner;
 }

@@ -14,6 +14,10 @@ int64_t clf_smallest_prime(int64_t n);
 /* Whether n has no prime factor above `largest`. */
 bool clf_is_smooth(int64_t n, int largest);
 
+/* The least number whose powers give every remainder but 0, for an odd prime below 2^31. Takes time
+ * in proportion to the prime. */
+int64_t clf_primitive_root(int64_t prime);
+
 /* Lengths to pad to are these times a power of two. More odd factors would be slower. */
 enum { ODD_PART_COUNT = 7 };
 extern const int clf_odd_parts[ODD_PART_COUNT];

@@ -50,6 +50,21 @@ int clf_kernel_stages(const struct kernel *kernel, struct stage stages[MAX_STAGE
     return count;
 }
 
+int clf_parked_stages(const struct kernel *kernel, enum side side, struct stage stages[2])
+{
+    const struct map *map = &kernel->maps[side];
+    const bool crosses = kernel->sheaf.lines > 0 && kernel->sheaf.side == side;
+    const int first = crosses ? kernel->shape.sheaf_radix : 1;
+    const int radices[] = {first, crosses ? kernel->sheaf.lines / first : 1};
+    const int count = map->parked == 0 ? 0 : radices[1] > 1 ? 2 : 1;
+    for (int i = 0; i < count; i++)
+        stages[i] = (struct stage){.radix = radices[i],
+                                   .butterflies = (int)ceil_div(map->parked, radices[i]),
+                                   .done = 1,
+                                   .by_column = map->by_column};
+    return count;
+}
+
 int clf_stage_rounds(const struct stage *stage, const struct shape *shape)
 {
     return (int)ceil_div((int64_t)stage->butterflies * shape->tile, shape->group_size);

@@ -66,6 +66,16 @@ struct map {
     bool partial;    /* the line is a part of a longer transform, in which it has a position */
     bool bounded;    /* elements past the transform's length load as 0 and are not stored */
     bool chirped;    /* Bluestein's chirp multiplies each element; implies bounded */
+    bool permuted;   /* Rader's order: the points are the elements after the first, by a table */
+    int parked;      /* if not 0, a line's elements, which all pass through local memory */
+};
+
+/* Lines that share a work-group so that a second axis can be transformed across them. That is done
+ * where they are parked, between one map and its array. */
+struct sheaf {
+    int lines; /* 0 if there is no second axis */
+    enum side side;
+    bool twiddled; /* it is one digit of a longer axis, with the twiddles on the array's side */
 };
 
 /* The layout of local memory between two stages, in complex numbers. */
@@ -78,13 +88,15 @@ struct exchange {
 struct shape {
     int radix_count;
     int radices[MAX_RADICES]; /* a radix of 1 only moves data, to or from local memory */
-    int tile;                 /* lines a work-group */
+    int sheaf_radix;          /* the first of one or two, across a sheaf */
+    int tile;                 /* lines a work-group, in whole sheaves */
     int group_size;
     int resident;                          /* groups that should fit on a compute unit at once */
     int register_limit;                    /* for each work-item; 0 leaves it to the compiler */
     bool derives_roots;                    /* most twiddles are products of two loaded ones */
     int exchange_points;                   /* the size of local memory */
     struct exchange exchanges[MAX_STAGES]; /* after each stage but the last */
+    int pitches[2];                        /* by side, between parked lines */
 };
 
 struct kernel {
@@ -101,6 +113,7 @@ struct kernel {
     unsigned slots;     /* a bit for each table that it reads */
     bool scaled;        /* the stores are multiplied by a constant */
     struct map maps[2]; /* by side */
+    struct sheaf sheaf;
     struct shape shape;
     const char *callbacks; /* their source, which lasts only until the kernel is built */
 };
@@ -109,6 +122,17 @@ struct kernel {
 static inline bool clf_kernel_has_extras(const struct kernel *kernel)
 {
     return kernel->callbacks || kernel->filters;
+}
+
+static inline int clf_sheaf_lines(const struct kernel *kernel)
+{
+    return kernel->sheaf.lines > 0 ? kernel->sheaf.lines : 1;
+}
+
+/* The values of the loops that one work-group takes. */
+static inline int clf_kernel_width(const struct kernel *kernel)
+{
+    return kernel->shape.tile / clf_sheaf_lines(kernel);
 }
 
 /* One step of a kernel. Butterfly p reads points p + i * butterflies of its line. */
@@ -125,6 +149,10 @@ struct stage {
 
 /* Lists a kernel's stages and returns their number. */
 int clf_kernel_stages(const struct kernel *kernel, struct stage stages[MAX_STAGES]);
+
+/* Lists the steps that a side's parked lines take, and returns their number. A step across a sheaf
+ * counts its butterflies in shares of a line, rounded up. */
+int clf_parked_stages(const struct kernel *kernel, enum side side, struct stage stages[2]);
 
 /* The butterflies of a stage that each work-item takes. */
 int clf_stage_rounds(const struct stage *stage, const struct shape *shape);

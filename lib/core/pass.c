@@ -43,7 +43,8 @@ static void describe_map(const struct pass *pass, enum side side, char *text, si
                                         "turned ", "turned ",      "paired "};
     const struct map *map = &pass->kernel.maps[side];
     snprintf(text, size, "%s%s%s%s%s%s of %s", map->callee ? "called " : "",
-             map->chirped   ? "chirped "
+             map->permuted  ? "permuted "
+             : map->chirped ? "chirped "
              : map->bounded ? "bounded "
                             : "",
              packings[map->packing], views[map->view], storages[map->storage],
@@ -61,10 +62,14 @@ void clf_pass_describe(const struct pass *pass, char *text, size_t size)
     size_t used = 0;
     for (int i = 0; i < shape->radix_count; i++)
         used += (size_t)snprintf(radices + used, sizeof radices - used, " %d", shape->radices[i]);
+    char sheaf[48] = "";
+    if (kernel->sheaf.lines > 0)
+        snprintf(sheaf, sizeof sheaf, " and across %d in radix %d", kernel->sheaf.lines,
+                 shape->sheaf_radix);
     const char *action = kernel->convolves ? "convolve" : "transform";
-    snprintf(text, size, "%s %" PRId64 " x %d%s, %s to %s, %s%s, %d lines on %d work-items",
-             kernel->copies ? "copy" : action, pass->geometry.lines, kernel->length,
-             kernel->twiddled ? " with twiddles" : "", maps[INPUT], maps[OUTPUT],
-             kernel->general ? "general kernel" : "radices", radices, shape->tile,
-             shape->group_size);
+    snprintf(text, size, "%s %" PRId64 " x %d%s%s, %s to %s, %s%s, %d lines on %d work-items%s",
+             kernel->copies ? "copy" : action, pass->geometry.lines, kernel->length, sheaf,
+             kernel->twiddled || kernel->sheaf.twiddled ? " with twiddles" : "", maps[INPUT],
+             maps[OUTPUT], kernel->general ? "general kernel" : "radices", radices, shape->tile,
+             shape->group_size, shape->derives_roots ? ", derived roots" : "");
 }

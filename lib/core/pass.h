@@ -28,11 +28,12 @@ struct loop {
 /* A kernel's by-value argument, cut off after the kernel's loops. gen/prelude.cl has its twin.
  * Arrays of two are by side. */
 struct geometry {
-    int64_t start[2][2]; /* by side and part: where the arrays begin, in reals */
-    int64_t stride[2];   /* reals between the elements of a map */
-    int64_t length[2];   /* of the complex transform that a map belongs to */
-    int64_t sign[2];     /* -1 conjugates; on both sides, that reverses the transform */
-    int64_t lines;
+    int64_t start[2][2];   /* by side and part: where the arrays begin, in reals */
+    int64_t stride[2];     /* reals between the elements of a map */
+    int64_t length[2];     /* of the complex transform that a map belongs to */
+    int64_t sign[2];       /* -1 conjugates; on both sides, that reverses the transform */
+    int64_t sheaf_step[2]; /* reals between the lines of a sheaf */
+    int64_t lines;         /* or sheaves, if there are any */
     int64_t position_step, rest_step; /* between the points of a line, or its factors */
     int64_t digit_count;
     int64_t root_shift;    /* of a table of TWO_LEVEL_ROOTS */
@@ -57,19 +58,23 @@ struct extras {
 /* The kernel's table arguments. */
 enum table_slot {
     SLOT_TWIDDLES,
-    SLOT_MIRROR_TWIDDLES,
     SLOT_ROOTS,
-    SLOT_DIGIT_ROOTS,
     SLOT_CHIRP,
     SLOT_SPECTRUM,
     SLOT_INPUT_ROOTS, /* of the views */
     SLOT_OUTPUT_ROOTS,
+    SLOT_MIRROR_TWIDDLES, /* from here on, only a specialised kernel's */
+    SLOT_DIGIT_ROOTS,
+    SLOT_ORDER,
     SLOT_COUNT
 };
 
+/* What the digits of a route multiply to: the length, a padded length, or the length less 1. */
+enum method { COOLEY_TUKEY, BLUESTEIN, RADER };
+
 /* How the length of an axis is split into passes. */
 struct route {
-    bool bluestein; /* the digits multiply to a padded length */
+    enum method method;
     int count;
     int digits[MAX_FACTORS];
 };
@@ -84,7 +89,14 @@ struct pass {
     struct table tables[SLOT_COUNT];
 };
 
+/* Which axes share a pass. All zeros where the problem leaves no choice. */
+struct grouping {
+    int digit;  /* of the next axis out, which is transformed across the rows; 1 for none */
+    bool pairs; /* the first two axes that then remain share a pass too */
+};
+
 struct schedule {
+    struct grouping grouping;
     int pass_count;
     struct pass *passes;
     int64_t scratch_bytes;

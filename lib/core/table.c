@@ -1,7 +1,7 @@
 #include "core/table.h"
 
-#include "core/chirp.h"
 #include "core/factor.h"
+#include "core/spectra.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -26,6 +26,7 @@ static int64_t entry_count(const struct table *table)
     case TWO_LEVEL_ROOTS:
         return clf_roots_count(table->n);
     case CHIRP:
+    case GENERATOR_POWERS:
         return table->n;
     default:
         return clf_product(table->factors, table->factor_count);
@@ -34,7 +35,9 @@ static int64_t entry_count(const struct table *table)
 
 size_t clf_table_bytes(const struct table *table, enum precision precision)
 {
-    return (size_t)entry_count(table) * 2 * real_bytes(precision);
+    const size_t each =
+        table->kind == GENERATOR_POWERS ? sizeof(uint16_t) : 2 * real_bytes(precision);
+    return (size_t)entry_count(table) * each;
 }
 
 static void put(struct entries entries, int64_t at, struct number value)
@@ -120,16 +123,34 @@ static int64_t reverse_digits(int64_t index, const struct table *table)
     return reversed;
 }
 
-static bool fill_chirp_spectrum(struct entries entries, const struct table *table)
+struct spectrum {
+    struct entries entries;
+    const struct table *table;
+};
+
+static void put_factor(const void *context, int64_t k, struct number value)
 {
-    const int64_t padded = entry_count(table);
-    struct number *spectrum = clf_chirp_spectrum(table->n, padded);
-    if (!spectrum)
-        return false;
-    for (int64_t k = 0; k < padded; k++)
-        put(entries, reverse_digits(k, table), spectrum[k]);
-    free(spectrum);
-    return true;
+    const struct spectrum *spectrum = context;
+    put(spectrum->entries, reverse_digits(k, spectrum->table), value);
+}
+
+static bool fill_spectrum(struct entries entries, const struct table *table)
+{
+    const int64_t count = entry_count(table);
+    struct number *taps = table->kind == RADER_SPECTRUM ? clf_rader_taps(table->n)
+                                                        : clf_bluestein_taps(table->n, count);
+    const struct spectrum spectrum = {entries, table};
+    const bool ok =
+        taps && clf_transform_taps(taps, count, (struct receiver){put_factor, &spectrum});
+    free(taps);
+    return ok;
+}
+
+static void fill_generator_powers(uint16_t *powers, int64_t prime)
+{
+    const int64_t generator = clf_primitive_root(prime);
+    for (int64_t k = 0, power = 1; k < prime; k++, power = power * generator % prime)
+        powers[k] = (uint16_t)power;
 }
 
 static bool fill(struct entries entries, const struct table *table)
@@ -146,7 +167,11 @@ static bool fill(struct entries entries, const struct table *table)
     case CHIRP:
         return fill_chirp(entries, table->n);
     case CHIRP_SPECTRUM:
-        return fill_chirp_spectrum(entries, table);
+    case RADER_SPECTRUM:
+        return fill_spectrum(entries, table);
+    case GENERATOR_POWERS:
+        fill_generator_powers(entries.data, table->n);
+        break;
     case NO_TABLE:
         break;
     }

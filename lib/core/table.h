@@ -24,6 +24,10 @@ enum table_kind {
      * the product of the factors and divided by that. The digits of its index are reversed, as
      * passes that work in place leave them. */
     CHIRP_SPECTRUM,
+    /* What Rader's algorithm multiplies by, for the prime n. Its one factor is n - 1. */
+    RADER_SPECTRUM,
+    /* Entry k is g^k modulo the prime n, for k < n. These alone are not complex, but uint16_t. */
+    GENERATOR_POWERS,
 };
 
 /* Describes a table's contents completely. */
@@ -44,7 +48,7 @@ bool clf_table_equal(const struct table *a, const struct table *b);
 
 size_t clf_table_bytes(const struct table *table, enum precision precision);
 
-/* The entries as interleaved complex numbers. Release with free. NULL if memory is short. */
+/* Complex entries are interleaved. Release with free. NULL if memory is short. */
 void *clf_table_compute(const struct table *table, enum precision precision);
 
 #endif

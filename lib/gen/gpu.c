@@ -39,13 +39,20 @@ static void open_rounds(struct step s)
 
 static void emit_find_line(struct step s)
 {
-    clf_emit(s.text, "const struct line line = locate(c, first_line + (idx)t);");
+    clf_emit(s.text, "const struct line line = line_in_group(c, t);");
 }
 
 /* A chirp fills at most half of its padded length, so a butterfly's later points are unused. */
 static int used_points(struct step s, enum side side)
 {
     return s.kernel->maps[side].chirped ? (s.stage->radix + 1) / 2 : s.stage->radix;
+}
+
+/* In place, work-items store where others have loaded, so the loads are fenced too. */
+static void emit_barrier(struct step s, bool after_loads)
+{
+    clf_emit(s.text, "barrier(CLK_LOCAL_MEM_FENCE%s);",
+             after_loads ? " | CLK_GLOBAL_MEM_FENCE" : "");
 }
 
 /* With no barrier ahead, a spare line must not load what the last line may be storing. Nor may the
@@ -59,9 +66,11 @@ static void emit_loads(struct step s, bool has_barrier)
         clf_emit(s.text, has_barrier ? "if (g.lines > 0)" : "if (line.exists)");
     clf_emit(s.text,
              "UNROLL for (int i = 0; i < %d; i++)\n"
-             "    x[i] = i < %d ? load(c, line, (int)p + i * %d) : (cplx)(0);\n"
-             "}",
+             "    x[i] = i < %d ? load(c, line, (int)p + i * %d) : (cplx)(0);",
              s.stage->radix, used_points(s, INPUT), s.stage->butterflies);
+    if (s.kernel->maps[INPUT].permuted)
+        clf_emit(s.text, "if (p == 0 && line.exists) zeroth[t] = unpack(c, line, 0);");
+    clf_emit(s.text, "}");
 }
 
 static void emit_stores(struct step s)
@@ -70,9 +79,11 @@ static void emit_stores(struct step s)
     emit_find_line(s);
     clf_emit(s.text,
              "if (line.exists) {\n"
-             "UNROLL for (int i = 0; i < %d; i++) store(c, line, (int)p + i * %d, x[i]);\n"
-             "}\n}",
+             "UNROLL for (int i = 0; i < %d; i++) store(c, line, (int)p + i * %d, x[i]);",
              used_points(s, OUTPUT), s.stage->butterflies);
+    if (s.kernel->maps[OUTPUT].permuted)
+        clf_emit(s.text, "if (p == 0) pack(c, line, 0, zeroth[t]);");
+    clf_emit(s.text, "}\n}");
 }
 
 /* The twiddle between passes is one root for the butterfly times one from a small table. */
@@ -102,13 +113,20 @@ static void emit_stage_twiddles(struct step s)
              done, done);
 }
 
+/* In Rader's algorithm element 0 stays out of the convolution. It is added to every result through
+ * the first product, and its own result is the sum of all. */
 static void emit_turn(struct step s)
 {
+    const bool permuted = s.kernel->maps[INPUT].permuted;
+    if (permuted)
+        clf_emit(s.text, "const cplx sum = x[0];");
     clf_emit(s.text,
              "UNROLL for (int i = 0; i < %d; i++)\n"
-             "    x[i] = product(c, spectrum, line, (int)p + i * %d, x[i]);\n"
-             "dft%d(x);",
-             s.stage->radix, s.stage->butterflies, s.stage->radix);
+             "    x[i] = product(c, spectrum, line, (int)p + i * %d, x[i]);",
+             s.stage->radix, s.stage->butterflies);
+    if (permuted)
+        clf_emit(s.text, "if (p == 0) {\nx[0] += conjugate(zeroth[t]);\nzeroth[t] += sum;\n}");
+    clf_emit(s.text, "dft%d(x);", s.stage->radix);
 }
 
 /* Points k and n - k lie with different work-items, unless one has the whole line. */
@@ -184,36 +202,51 @@ static void emit_exchange_reads(struct step s, const struct exchange *from)
 
 static void emit_fold_stage(struct step s, const struct exchange *from)
 {
+    static const char pair[] = "const int n = g.length[OUT], k = p, mirror = k == 0 ? 0 : n - k;";
+    open_rounds(s);
+    clf_emit(s.text,
+             "%s\nlocal const cplx *y = exchange + t * %d;\n"
+             "x[0] = y[k * %d];\nx[1] = y[max(mirror, 0) * %d];\n}",
+             pair, from->line_stride, from->point_stride, from->point_stride);
+    if (s.kernel->maps[OUTPUT].parked)
+        emit_barrier(s, false);
     open_rounds(s);
     emit_find_line(s);
     clf_emit(s.text,
-             "local const cplx *y = exchange + t * %d;\n"
-             "const int n = g.length[OUT], k = p, mirror = k == 0 ? 0 : n - k;\n"
-             "if (line.exists && 2 * k <= n)\n"
-             "    store_pair(c, line, k, unchirp(c, k, y[k * %d]), "
-             "unchirp(c, mirror, y[mirror * %d]));\n"
-             "}",
-             from->line_stride, from->point_stride, from->point_stride);
+             "%s\nif (line.exists && 2 * k <= n)\n"
+             "    store_pair(c, line, k, unchirp(c, k, x[0]), unchirp(c, mirror, x[1]));\n}",
+             pair);
 }
 
 /* `from` is NULL for the first stage, and `to` for the last. */
 static void emit_stage(struct step s, const struct exchange *from, const struct exchange *to)
 {
+    const bool reads_local = from || s.kernel->maps[INPUT].parked;
+    const bool writes_local = to || s.kernel->maps[OUTPUT].parked;
     clf_emit(s.text, "\n/* radix %d */", s.stage->radix);
     if (from)
         emit_exchange_reads(s, from);
     else
-        emit_loads(s, to != NULL);
+        emit_loads(s, writes_local);
     emit_butterflies(s, !from);
+    if (reads_local && writes_local)
+        emit_barrier(s, false);
     if (!to) {
         emit_stores(s);
         return;
     }
-    if (from)
-        clf_emit(s.text, "barrier(CLK_LOCAL_MEM_FENCE);");
     emit_exchange_writes(s, to);
-    /* In place, work-items store where others have loaded, so the loads are fenced too. */
-    clf_emit(s.text, "barrier(CLK_LOCAL_MEM_FENCE%s);", from ? "" : " | CLK_GLOBAL_MEM_FENCE");
+    emit_barrier(s, !reads_local);
+}
+
+/* Element 0 of each line, which Rader's algorithm sets aside, lies at the end. */
+static void emit_local_memory(struct text *text, const struct kernel *kernel)
+{
+    const struct shape *shape = &kernel->shape;
+    if (shape->exchange_points > 0)
+        clf_emit(text, "local cplx exchange[%d];\ncall.parked = exchange;", shape->exchange_points);
+    if (kernel->maps[INPUT].permuted)
+        clf_emit(text, "local cplx *zeroth = exchange + %d;", shape->exchange_points - shape->tile);
 }
 
 void clf_emit_gpu_stages(struct text *text, const struct kernel *kernel)
@@ -229,13 +262,11 @@ void clf_emit_gpu_stages(struct text *text, const struct kernel *kernel)
     while (item_bound < shape->group_size)
         item_bound *= 2;
 
-    clf_emit(text,
-             "const uint item = get_local_id(0) %% %d;\n"
-             "const idx first_line = (idx)get_group_id(0) * %d;\n"
-             "cplx v[%d];",
-             item_bound, shape->tile, (int)points);
-    if (count > 1)
-        clf_emit(text, "local cplx exchange[%d];", shape->exchange_points);
+    clf_emit(text, "const uint item = get_local_id(0) %% %d;\ncplx v[%d];", item_bound,
+             (int)points);
+    emit_local_memory(text, kernel);
+    if (kernel->maps[INPUT].parked)
+        clf_emit(text, "fetch_parked_lines(c, item);");
     for (int i = 0; i < count; i++) {
         const struct step step = {text, kernel, &stages[i]};
         const struct exchange *from = i > 0 ? &shape->exchanges[i - 1] : NULL;
@@ -244,4 +275,6 @@ void clf_emit_gpu_stages(struct text *text, const struct kernel *kernel)
         else
             emit_stage(step, from, i + 1 < count ? &shape->exchanges[i] : NULL);
     }
+    if (kernel->maps[OUTPUT].parked)
+        clf_emit(text, "deliver_parked_lines(c, item);");
 }

@@ -1,5 +1,5 @@
-/* Loads and stores, in three layers: storage or view, packing, and then position, bound and chirp.
- * The names in capitals that start with IN_ and OUT_ are the fields of struct map. */
+/* Loads and stores, in four layers: storage or view, parking, packing, and then position, bound and
+ * chirp or order. The names in capitals that start with IN_ and OUT_ are the fields of struct map. */
 
 /* The twins of enum storage and enum packing. */
 enum { INTERLEAVED, PLANAR, REAL };
@@ -11,7 +11,7 @@ INLINE idx distance_of(const struct call *c, int side, bool contiguous, int stor
     return contiguous ? k : k * (idx)(c->g->stride[side] >> (storage == INTERLEAVED));
 }
 
-INLINE cplx get(const struct call *c, struct line line, idx k)
+INLINE cplx fetch(const struct call *c, struct line line, idx k)
 {
     const idx at = distance_of(c, IN, IN_CONTIGUOUS, IN_STORAGE, k);
     cplx v;
@@ -30,7 +30,7 @@ INLINE cplx get(const struct call *c, struct line line, idx k)
     return v;
 }
 
-INLINE void put(const struct call *c, struct line line, idx k, cplx v)
+INLINE void deliver(const struct call *c, struct line line, idx k, cplx v)
 {
     const idx at = distance_of(c, OUT, OUT_CONTIGUOUS, OUT_STORAGE, k);
     v.y *= (real)(int)c->g->sign[OUT];
@@ -47,6 +47,20 @@ INLINE void put(const struct call *c, struct line line, idx k, cplx v)
         if (OUT_STORAGE == PLANAR)
             write_real(c, 1, line.at[OUT] + at, v.y);
     }
+}
+
+/* Parked lines are fetched or delivered as a whole, in sheaf.cl. */
+INLINE cplx get(const struct call *c, struct line line, idx k)
+{
+    return IN_PARKED ? c->parked[line.slot[IN] + (uint)k * IN_SLOT_STEP] : fetch(c, line, k);
+}
+
+INLINE void put(const struct call *c, struct line line, idx k, cplx v)
+{
+    if (OUT_PARKED)
+        c->parked[line.slot[OUT] + (uint)k * OUT_SLOT_STEP] = v;
+    else
+        deliver(c, line, k, v);
 }
 
 /* From points k and n - k, the spectra of the even and of the odd reals, both times 2 and the
@@ -82,6 +96,8 @@ INLINE cplx unpack(const struct call *c, struct line line, idx k)
 /* A bound clamps the index and drops the value. A branch would make each load wait its turn. */
 INLINE cplx load(const struct call *c, struct line line, idx k)
 {
+    if (PERMUTED)
+        k = c->order[k];
     if (IN_PARTIAL)
         k = line.at[POSITION] + k * (idx)c->g->position_step;
     const bool inside = !IN_BOUNDED || k < (idx)c->g->length[IN];
@@ -136,6 +152,10 @@ INLINE cplx unchirp(const struct call *c, idx k, cplx v)
 
 INLINE void store(const struct call *c, struct line line, idx k, cplx v)
 {
+    if (PERMUTED) {
+        k = c->order[LENGTH - k];
+        v = conjugate(v);
+    }
     if (OUT_PARTIAL)
         k = line.at[POSITION] + k * (idx)c->g->position_step;
     v = unchirp(c, k, v);

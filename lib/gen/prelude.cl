@@ -5,7 +5,7 @@
 /* The twins of what core/tensor.h and core/pass.h declare. */
 enum { IN, OUT, POSITION, DIGIT, REST, COORDINATES };
 struct geometry {
-    long start[2][2], stride[2], length[2], sign[2];
+    long start[2][2], stride[2], length[2], sign[2], sheaf_step[2];
     long lines, position_step, rest_step, digit_count, root_shift, mirror_period;
     long reals, flip;
     real scale[8 / sizeof(real)];
@@ -24,9 +24,12 @@ struct call {
     global const real *in, *in_imag;
     global real *out, *out_imag;
     global const cplx *roots, *chirp, *view_roots[2];
+    global const cplx *digit_roots;
+    global const ushort *order;
     const struct geometry *g;
     const int *traits; /* of a general kernel */
     global void *called[2], *user; /* what callbacks are given */
+    local cplx *parked;
 };
 
 INLINE cplx conjugate(cplx a)
@@ -55,6 +58,7 @@ INLINE cplx two_level_root(const struct call *c, idx power)
 struct line {
     idx at[COORDINATES];
     bool exists;
+    uint slot[2]; /* by side: where it is parked */
 };
 
 /* A group's spare lines repeat the last one, so only stores need to ask whether a line exists. */

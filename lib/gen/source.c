@@ -3,6 +3,7 @@
 #include "gen/emit.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* The build turns each .cl file into a list of lines. */
 static const char *const prelude[] = {
@@ -19,6 +20,9 @@ static const char *const maps[] = {
 };
 static const char *const product[] = {
 #include "gen/product.cl.inc"
+};
+static const char *const sheaf[] = {
+#include "gen/sheaf.cl.inc"
 };
 static const char *const general_driver[] = {
 #include "gen/general.cl.inc"
@@ -82,16 +86,39 @@ static void emit_traits(struct text *text, const struct kernel *kernel)
              clf_loop_room(kernel), kernel->shape.group_size, TRAIT_COUNT);
 }
 
-/* These are constants in a general kernel too, which has neither callbacks nor a filter. */
+/* These are constants in a general kernel too, which has none of what they describe. */
 static void emit_extra_traits(struct text *text, const struct kernel *kernel)
 {
     for (enum side side = INPUT; side <= OUTPUT; side++) {
         const char *name = side == INPUT ? "IN" : "OUT";
-        const enum callee callee = kernel->maps[side].callee;
+        const struct map *map = &kernel->maps[side];
+        const enum callee callee = map->callee;
         clf_emit(text, "#define %s_CALLEE %d\n#define %s_VALUE %s", name, callee, name,
                  callee == CALLS_WITH_REALS ? "real" : "cplx");
+        clf_emit(text, "#define %s_PARKED %d\n#define %s_PITCH %d\n#define %s_SLOT_STEP %d", name,
+                 map->parked, name, kernel->shape.pitches[side], name,
+                 map->parked && map->by_column ? clf_kernel_width(kernel) : 1);
     }
-    clf_emit(text, "#define FACTORS %d\n", kernel->factors);
+    clf_emit(text, "#define FACTORS %d\n#define PERMUTED %d\n", kernel->factors,
+             kernel->maps[INPUT].permuted);
+}
+
+static int sheaf_radix(const struct kernel *kernel, int step)
+{
+    const int first = kernel->sheaf.lines > 0 ? kernel->shape.sheaf_radix : 1;
+    return step == 0 ? first : clf_sheaf_lines(kernel) / first;
+}
+
+static void emit_sheaf_traits(struct text *text, const struct kernel *kernel)
+{
+    const struct sheaf *across = &kernel->sheaf;
+    clf_emit(text,
+             "#define SHEAF %d\n#define WIDTH %d\n#define SHEAF_SIDE %s\n#define SHEAF_TWIDDLED %d",
+             clf_sheaf_lines(kernel), clf_kernel_width(kernel),
+             across->side == INPUT ? "IN" : "OUT", across->twiddled);
+    for (int i = 0; i < 2; i++)
+        clf_emit(text, "#define SHEAF_RADIX_%d %d\n#define SHEAF_DFT_%d dft%d", i,
+                 sheaf_radix(kernel, i), i, sheaf_radix(kernel, i));
 }
 
 static void emit_types(struct text *text, const struct kernel *kernel)
@@ -142,6 +169,7 @@ static const char *const parameters[ARGUMENT_COUNT] = {
     TABLE(SLOT_SPECTRUM, "spectrum"),
     TABLE(SLOT_INPUT_ROOTS, "in_roots"),
     TABLE(SLOT_OUTPUT_ROOTS, "out_roots"),
+    [ARGUMENT_TABLES + SLOT_ORDER] = "global const ushort *restrict order",
     [ARGUMENT_GEOMETRY] = "const struct geometry g",
     [ARGUMENT_TRAITS] = "const struct traits traits",
     [ARGUMENT_USER] = "global char *user",
@@ -180,7 +208,7 @@ static void open_entry(struct text *text, const struct kernel *kernel)
     clf_emit(text,
              "struct call call = {in + g.start[IN][0], in_imag + g.start[IN][1],\n"
              "    out + g.start[OUT][0], out_imag + g.start[OUT][1], roots, chirp,\n"
-             "    {in_roots, out_roots}, &g, %s};\n"
+             "    {in_roots, out_roots}, digit_roots, order, &g, %s};\n"
              "const struct call *c = &call;",
              kernel->general ? "traits.at" : "0");
     if (clf_kernel_has_extras(kernel))
@@ -189,7 +217,11 @@ static void open_entry(struct text *text, const struct kernel *kernel)
 
 static void emit_specialised(struct text *text, const struct kernel *kernel)
 {
-    emit_butterflies(text, kernel->precision, kernel->shape.radices, kernel->shape.radix_count);
+    int radices[2 + MAX_RADICES] = {sheaf_radix(kernel, 0), sheaf_radix(kernel, 1)};
+    memcpy(radices + 2, kernel->shape.radices, sizeof kernel->shape.radices);
+    emit_butterflies(text, kernel->precision, radices, 2 + kernel->shape.radix_count);
+    emit_sheaf_traits(text, kernel);
+    EMIT_FILE(text, sheaf);
     open_entry(text, kernel);
     clf_emit_gpu_stages(text, kernel);
     clf_emit(text, "}");

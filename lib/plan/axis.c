@@ -86,7 +86,7 @@ static void try_length(struct search *search, int64_t length)
 {
     const int before = search->fitted;
     bool fitted = false;
-    for (int count = 1; count <= MAX_FACTORS; count++) {
+    for (int count = 1; count <= (search->job->sheaf.applies ? 1 : MAX_FACTORS); count++) {
         search->route.count = count;
         try_digits(search, length, 0);
         if (fitted || (search->fitted > before && length <= ALWAYS_ONE_PASS))
@@ -97,17 +97,31 @@ static void try_length(struct search *search, int64_t length)
 
 static void try_padded_lengths(struct search *search)
 {
-    search->route.bluestein = true;
+    search->route.method = BLUESTEIN;
     for (int i = 0; i < ODD_PART_COUNT; i++)
         try_length(search, clf_double_up_to(clf_odd_parts[i], 2 * search->job->axis.n - 1));
 }
 
+/* Its order is at random, so the whole line must be in one pass, and a fold would not find its
+ * pairs. */
+static void try_rader(struct search *search)
+{
+    const int64_t n = search->job->axis.n;
+    if (search->builder->preference.general || search->job->packing[OUTPUT] == FOLDED ||
+        n > search->longest || clf_smallest_prime(n) < n || !clf_is_smooth(n - 1, MAX_PRIME_RADIX))
+        return;
+    search->route = (struct route){RADER, 1, {(int)n - 1}};
+    try_route(search);
+}
+
 static void try_routes(struct search *search)
 {
-    if (clf_is_smooth(search->job->axis.n, MAX_PRIME_RADIX))
+    if (clf_is_smooth(search->job->axis.n, MAX_PRIME_RADIX)) {
         try_length(search, search->job->axis.n);
-    else
+    } else {
+        try_rader(search);
         try_padded_lengths(search);
+    }
 }
 
 static int chosen_rank(const struct search *search)

@@ -127,7 +127,8 @@ static bool is_interleaved(const struct pass *pass, enum side side, bool aligned
 {
     const enum array *arrays = pass->arrays[side];
     const int64_t *start = pass->geometry.start[side];
-    int64_t offsets = start[REAL_PART] | pass->geometry.stride[side];
+    int64_t offsets =
+        start[REAL_PART] | pass->geometry.stride[side] | pass->geometry.sheaf_step[side];
     for (int i = 0; i < pass->loop_count; i++)
         offsets |= pass->geometry.loops[i].step[side];
     return (aligned || arrays[REAL_PART] == ARRAY_SCRATCH) && offsets % 2 == 0 &&
@@ -147,6 +148,9 @@ static void choose_access(struct pass *pass, enum side side, const struct proble
     }
     map->contiguous = pass->geometry.stride[side] == (map->storage == INTERLEAVED ? 2 : 1);
     map->by_column = prefers_columns(pass, side);
+    /* Columns can be taken in any order, so only a sheaf is a reason to park them. */
+    if (map->by_column && !(pass->kernel.sheaf.lines > 0 && pass->kernel.sheaf.side == side))
+        map->parked = 0;
 }
 
 /* Bounds every index that the kernel forms, with room for a tile's spare lines. */
@@ -155,7 +159,8 @@ static bool needs_wide_indices(const struct pass *pass)
     const struct geometry *geometry = &pass->geometry;
     int64_t largest = max64(geometry->lines, 2 * pass->tables[SLOT_ROOTS].n);
     for (enum side side = INPUT; side <= OUTPUT; side++) {
-        int64_t reach = pass->kernel.length * llabs(clf_pass_point_step(pass, side));
+        int64_t reach = (pass->kernel.length + 1) * llabs(clf_pass_point_step(pass, side)) +
+                        pass->kernel.sheaf.lines * llabs(geometry->sheaf_step[side]);
         for (int i = 0; i < pass->loop_count; i++) {
             const struct loop *loop = &geometry->loops[i];
             reach += (loop->n - 1) * llabs(clf_pass_line_step(pass, side, loop));

@@ -3,6 +3,7 @@
 #define CLFFTW_PLAN_BUILDER_H
 
 #include "plan/planner.h"
+#include "plan/recipe.h"
 
 struct builder {
     const struct problem *problem;
@@ -49,6 +50,12 @@ struct job {
         enum factors factors;
         int64_t step, loop_steps[MAX_FILTER_RANK]; /* in the spectrum; later loops have none */
     } filter;
+    struct job_sheaf {
+        bool applies; /* one of the loops is transformed too */
+        bool twiddled;
+        enum side side;
+        int loop, digit_loop; /* the second counts only if it is twiddled */
+    } sheaf;
 };
 
 struct region clf_region_of_side(const struct problem *problem, enum side side);
@@ -80,6 +87,16 @@ void clf_add_copy(struct builder *builder, struct region from, struct region to,
                   const struct tensor *elements);
 void clf_add_route(struct builder *builder, const struct job *job, const struct route *route);
 void clf_add_axis(struct builder *builder, const struct job *job);
+void clf_add_transform(struct builder *builder);
 void clf_add_filter(struct builder *builder);
+
+/* The complex points of a row, and of the next axis out. */
+void clf_inner_lengths(const struct problem *problem, int64_t lengths[2]);
+
+/* The other two need a problem that has groupings. They work as their like in shape.h do. */
+bool clf_has_groupings(const struct builder *builder);
+int clf_list_groupings(const struct builder *builder, struct grouping *ranked, int capacity);
+bool clf_find_grouping(const struct builder *builder, const struct word *wanted,
+                       struct grouping *found);
 
 #endif

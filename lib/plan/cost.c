@@ -32,6 +32,9 @@ static const struct model {
     double butterfly;       /* in operations: the indexing of a butterfly */
     double weight;          /* in operations: packing, chirping or viewing a point */
     double locate;          /* in operations: finding a line, for each loop */
+    double parked[2];       /* in operations, by side: a point in a step on parked lines */
+    double sheaf_load;      /* the share of a load that a twiddle across a sheaf takes */
+    double scattered;       /* a wave that meets parked lines in Rader's order */
     double local_line;      /* a cache line of local memory */
     double global_line;     /* a cache line of an array */
     double table_line;      /* a cache line of a table */
@@ -55,6 +58,9 @@ static const struct model {
     .butterfly = 7.42,
     .weight = 49.8,
     .locate = 2.18,
+    .parked = {3, 3},
+    .sheaf_load = 0.3,
+    .scattered = 2,
     .local_line = 0.099,
     .global_line = 0.174,
     .table_line = 1.39,
@@ -80,14 +86,18 @@ struct demands clf_demands(const struct kernel *kernel)
 {
     struct stage stages[MAX_STAGES];
     const int count = clf_kernel_stages(kernel, stages);
-    struct demands demands = {0, 0};
+    int64_t points = 0, local_points = count > 1 ? kernel->length : 0;
     for (int i = 0; i < count; i++)
-        if (!stages[i].folds)
-            demands.points = (int)max64(
-                demands.points, stages[i].radix * clf_stage_rounds(&stages[i], &kernel->shape));
-    if (count > 1)
-        demands.local_bytes =
-            (int64_t)kernel->length * kernel->shape.tile * complex_bytes(kernel->precision);
+        if (!stages[i].folds || kernel->maps[OUTPUT].parked)
+            points = max64(points, stages[i].radix * clf_stage_rounds(&stages[i], &kernel->shape));
+    for (enum side side = INPUT; side <= OUTPUT; side++) {
+        local_points = max64(local_points, kernel->maps[side].parked);
+        for (int i = clf_parked_stages(kernel, side, stages) - 1; i >= 0; i--)
+            points = max64(points, stages[i].radix);
+    }
+    local_points += kernel->maps[INPUT].permuted;
+    const struct demands demands = {(int)points, local_points * kernel->shape.tile *
+                                                     complex_bytes(kernel->precision)};
     return demands;
 }
 
@@ -138,7 +148,9 @@ static double run_bytes(const struct pass *pass, enum side side, const struct st
     const struct kernel *kernel = &pass->kernel;
     int64_t run = stage->butterflies;
     if (kernel->maps[side].by_column || kernel->length == 1)
-        run = min64(kernel->shape.tile, pass->geometry.loops[0].n);
+        run = min64(clf_kernel_width(kernel), pass->geometry.loops[0].n);
+    else if (kernel->maps[side].parked)
+        run = kernel->maps[side].parked;
     else if (stage->radix == 1)
         run = kernel->length * kernel->shape.tile;
     return (double)run * access_bytes(pass, side);
@@ -221,10 +233,11 @@ static double table_time(const struct usage *usage, const struct stage *stage, d
            fmax(1, distinct * bytes / LINE_BYTES);
 }
 
-static void add_stage(struct usage *usage, const struct stage *stage, bool first, bool last)
+/* `exchanges` counts the times that its points go to or come from local memory. */
+static void add_stage(struct usage *usage, const struct stage *stage, struct twiddling twiddling,
+                      double exchanges)
 {
     const struct kernel *kernel = &usage->pass->kernel;
-    const struct twiddling twiddling = twiddling_of(kernel, stage, first);
     const double transforms = stage->turns ? 2 : 1;
     add_operations(usage, stage,
                    4 * twiddling.products +
@@ -233,10 +246,29 @@ static void add_stage(struct usage *usage, const struct stage *stage, bool first
     add_operations(usage, stage, model.butterfly, SINGLE);
 
     const double exchanged =
-        (!first + !last) * stage->radix * usage->wave_size * complex_bytes(kernel->precision);
+        exchanges * stage->radix * usage->wave_size * complex_bytes(kernel->precision);
     usage->on_chip +=
         waves_of(usage, stage) * (model.local_line * exchanged / LINE_BYTES +
                                   twiddling.loads * table_time(usage, stage, twiddling.loads));
+}
+
+/* Charges for the way between one side's array and the stage that is next to it. */
+static void add_side(struct usage *usage, enum side side, const struct stage *neighbour)
+{
+    const struct kernel *kernel = &usage->pass->kernel;
+    struct stage stages[2];
+    const int count = clf_parked_stages(kernel, side, stages);
+    const int outer = side == INPUT ? 0 : count - 1;
+    add_map(usage, side, count > 0 ? &stages[outer] : neighbour);
+    for (int i = 0; i < count; i++) {
+        const int twiddles =
+            (stages[i].radix - 1) * ((i == outer && kernel->sheaf.twiddled) + (i + 1 < count));
+        add_stage(usage, &stages[i], (struct twiddling){model.sheaf_load * twiddles, twiddles},
+                  i == outer ? 1 : 2);
+        add_operations(usage, &stages[i], model.parked[side] * stages[i].radix, SINGLE);
+    }
+    if (count > 0 && kernel->maps[side].permuted)
+        usage->on_chip += waves_of(usage, neighbour) * neighbour->radix * model.scattered;
 }
 
 static struct usage usage_of(const struct pass *pass, const struct target *target)
@@ -244,10 +276,12 @@ static struct usage usage_of(const struct pass *pass, const struct target *targe
     struct stage stages[MAX_STAGES];
     const int count = clf_kernel_stages(&pass->kernel, stages);
     struct usage usage = {.pass = pass, .wave_size = target->wave_size, .waiting = model.wait};
-    add_map(&usage, INPUT, &stages[0]);
-    add_map(&usage, OUTPUT, &stages[count - 1]);
+    const struct map *maps = pass->kernel.maps;
+    add_side(&usage, INPUT, &stages[0]);
+    add_side(&usage, OUTPUT, &stages[count - 1]);
     for (int i = 0; i < count; i++)
-        add_stage(&usage, &stages[i], i == 0, i == count - 1);
+        add_stage(&usage, &stages[i], twiddling_of(&pass->kernel, &stages[i], i == 0),
+                  (i > 0 || maps[INPUT].parked) + (i + 1 < count || maps[OUTPUT].parked));
     usage.waiting += model.exposed * (usage.arithmetic + usage.on_chip);
     return usage;
 }
@@ -288,8 +322,8 @@ double clf_estimate(struct pass *pass, const struct target *target)
     const struct shape *shape = &pass->kernel.shape;
     const double spills = fit_groups(&pass->kernel, target);
     const struct usage usage = usage_of(pass, target);
-    const double groups =
-        (double)ceil_div(ceil_div(pass->geometry.lines, shape->tile), target->compute_units);
+    const double groups = (double)ceil_div(
+        ceil_div(pass->geometry.lines, clf_kernel_width(&pass->kernel)), target->compute_units);
     const double parts[] = {usage.memory, usage.arithmetic, usage.on_chip,
                             usage.waiting / fmin(shape->resident, groups)};
     double sum = 0;

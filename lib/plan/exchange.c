@@ -102,23 +102,57 @@ static struct exchange best_layout(const struct simulation *simulation, int64_t 
     return best;
 }
 
+static struct simulation simulation_of(const struct kernel *kernel, int length, int block)
+{
+    return (struct simulation){.lanes = BANK_BYTES / complex_bytes(kernel->precision),
+                               .block = block,
+                               .length = length,
+                               .tile = kernel->shape.tile};
+}
+
+/* Parked columns lie side by side within a line of their sheaves, where an odd pitch is enough. */
+static int best_pitch(const struct kernel *kernel, enum side side, const struct stage *neighbour,
+                      int64_t most_points)
+{
+    const int length = kernel->maps[side].parked;
+    const int64_t widest = most_points / kernel->shape.tile;
+    if (kernel->maps[side].by_column)
+        return (length | 1) <= widest ? length | 1 : length;
+    struct simulation simulation = simulation_of(kernel, length, length);
+    record_accesses(&simulation, neighbour, false);
+    record_accesses(&simulation, &(struct stage){.butterflies = length}, false);
+    struct exchange best = {length, 1, 0};
+    for (int pitch = length + 1; pitch < length + simulation.lanes && pitch <= widest; pitch++)
+        if (count_turns(&simulation, (struct exchange){pitch, 1, 0}) <
+            count_turns(&simulation, best))
+            best.line_stride = pitch;
+    return best.line_stride;
+}
+
 void clf_lay_out_exchanges(struct kernel *kernel, const struct target *target)
 {
     struct shape *shape = &kernel->shape;
-    const int bytes = complex_bytes(kernel->precision);
-    const int64_t most_points = clf_local_share(target, shape->resident) / bytes;
+    const int set_aside = kernel->maps[INPUT].permuted ? shape->tile : 0;
+    const int64_t most_points =
+        clf_local_share(target, shape->resident) / complex_bytes(kernel->precision) - set_aside;
     struct stage stages[MAX_STAGES];
     const int count = clf_kernel_stages(kernel, stages);
     shape->exchange_points = 0;
     for (int i = 0; i + 1 < count; i++) {
-        struct simulation simulation = {.lanes = BANK_BYTES / bytes,
-                                        .block = stages[i].spacing * stages[i].radix,
-                                        .length = kernel->length,
-                                        .tile = shape->tile};
+        struct simulation simulation =
+            simulation_of(kernel, kernel->length, stages[i].spacing * stages[i].radix);
         record_accesses(&simulation, &stages[i], true);
         record_accesses(&simulation, &stages[i + 1], false);
         shape->exchanges[i] = best_layout(&simulation, most_points);
         shape->exchange_points =
             (int)max64(shape->exchange_points, points_of(&simulation, shape->exchanges[i]));
     }
+    for (enum side side = INPUT; side <= OUTPUT; side++) {
+        const struct stage *neighbour = &stages[side == INPUT ? 0 : count - 1];
+        shape->pitches[side] =
+            kernel->maps[side].parked ? best_pitch(kernel, side, neighbour, most_points) : 0;
+        shape->exchange_points =
+            (int)max64(shape->exchange_points, shape->pitches[side] * shape->tile);
+    }
+    shape->exchange_points += set_aside;
 }

@@ -87,7 +87,7 @@ double clf_make_general(struct pass *pass, const struct target *target)
     kernel->shape = (struct shape){.tile = tile_of(pass, target),
                                    .group_size = group_size(target),
                                    .exchange_points = 2 * room(target, kernel->precision)};
-    kernel->slots = ~(1U << SLOT_MIRROR_TWIDDLES | 1U << SLOT_DIGIT_ROOTS);
+    kernel->slots = (1U << SLOT_MIRROR_TWIDDLES) - 1;
     pass->tables[SLOT_TWIDDLES] = root_series(kernel->length, 0, 1, kernel->length);
     const int64_t groups = ceil_div(pass->geometry.lines, kernel->shape.tile);
     const int64_t points = ceil_div(groups, target->compute_units) *

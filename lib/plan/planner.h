@@ -5,14 +5,19 @@
 #include "core/pass.h"
 #include "core/target.h"
 
-enum { MAX_ROUTES = 8 };
+enum { MAX_GROUPINGS = 6, MAX_ROUTES = 8 };
 
 /* All zero asks for specialised kernels, as the cost model ranks them first. */
 struct preference {
     bool general;
-    int route_rank;     /* each job takes its route of this rank, if that is worth a try */
-    const char *recipe; /* or NULL */
+    struct grouping grouping; /* one that clf_rank_groupings gave */
+    int route_rank;           /* each job takes its route of this rank, if that is worth a try */
+    const char *recipe;       /* or NULL */
 };
+
+/* Lists the groupings that are worth a try, best first. Returns their number, at least 1. */
+int clf_rank_groupings(const struct problem *problem, const struct target *target,
+                       struct grouping *ranked, int capacity);
 
 /* For a problem that is not empty. Release the result with clf_schedule_free. */
 bool clf_schedule(const struct problem *problem, const struct target *target,

@@ -12,15 +12,25 @@ static struct word list_word(const char *name, const int *numbers, int count)
     return word;
 }
 
+struct word clf_grouping_word(struct grouping grouping)
+{
+    return list_word(grouping.pairs ? "paired" : "across", &grouping.digit, 1);
+}
+
 struct word clf_route_word(const struct route *route)
 {
-    return list_word(route->bluestein ? "padded" : "digits", route->digits, route->count);
+    static const char *const names[] = {
+        [COOLEY_TUKEY] = "digits", [BLUESTEIN] = "padded", [RADER] = "permuted"};
+    return list_word(names[route->method], route->digits, route->count);
 }
 
 struct word clf_shape_word(const struct shape *shape)
 {
     struct word word = list_word("radices", shape->radices, shape->radix_count);
-    const size_t used = strlen(word.text);
+    size_t used = strlen(word.text);
+    if (shape->sheaf_radix > 0)
+        used += (size_t)snprintf(word.text + used, sizeof word.text - used, "/across:%d",
+                                 shape->sheaf_radix);
     snprintf(word.text + used, sizeof word.text - used, "/%d/%d%s", shape->tile, shape->group_size,
              shape->derives_roots ? "/derived" : "");
     return word;
@@ -50,7 +60,8 @@ static bool append(char recipe[MAX_RECIPE_BYTES], struct word word)
 void clf_recipe_write(const struct schedule *schedule, char recipe[MAX_RECIPE_BYTES])
 {
     recipe[0] = '\0';
-    bool fits = true;
+    bool fits =
+        schedule->grouping.digit == 0 || append(recipe, clf_grouping_word(schedule->grouping));
     for (int i = 0; fits && i < schedule->pass_count && !schedule->passes[i].kernel.general; i++) {
         const struct pass *pass = &schedule->passes[i];
         const bool starts_job = pass->route.count > 0 && (i == 0 || pass[-1].job != pass->job);

@@ -1,5 +1,6 @@
-/* A schedule's choices as words: each job's route, then the shape of each of its passes. The
- * planner never parses a word. It takes the candidate of its own that is spelt the same, if any. */
+/* A schedule's choices as words: its grouping, if it has one, and for each job the route and then
+ * the shape of each pass. The planner never parses a word. It takes the candidate of its own that
+ * is spelt the same, if any. */
 #ifndef CLFFTW_PLAN_RECIPE_H
 #define CLFFTW_PLAN_RECIPE_H
 
@@ -11,6 +12,7 @@ struct word {
 };
 
 /* Wisdom holds these spellings. */
+struct word clf_grouping_word(struct grouping grouping);
 struct word clf_route_word(const struct route *route);
 struct word clf_shape_word(const struct shape *shape);
 

@@ -19,7 +19,7 @@ struct digit {
 
 struct chain {
     const struct job *job;
-    bool chirped;
+    enum method method;
     int count;
     struct digit digits[MAX_FACTORS];
     struct region work;
@@ -40,7 +40,7 @@ static void set_index_weights(struct chain *chain)
 
 static struct chain chain_of(const struct job *job, const struct route *route)
 {
-    struct chain chain = {.job = job, .chirped = route->bluestein, .count = route->count};
+    struct chain chain = {.job = job, .method = route->method, .count = route->count};
     for (int p = 0; p < route->count; p++)
         chain.digits[p].n = chain.digits[p].kept = route->digits[p];
     set_index_weights(&chain);
@@ -86,7 +86,8 @@ static void map_job_side(struct pass *pass, const struct chain *chain, enum side
     struct map *map = &pass->kernel.maps[side];
     map->packing = job->packing[side];
     set_view(pass, job, side);
-    map->chirped = chain->chirped;
+    map->chirped = chain->method == BLUESTEIN;
+    map->permuted = chain->method == RADER;
     map->bounded = map->chirped || job->stored[side] > 0;
     map->partial =
         chain->count > 1 && (map->bounded || map->packing != PLAIN || map->view != DIRECT);
@@ -151,6 +152,42 @@ static struct loop job_loop(const struct chain *chain, int i, enum ends ends, bo
          [POSITION] = convolves && i < MAX_FILTER_RANK ? job->filter.loop_steps[i] : 0}};
 }
 
+/* The elements of a line that one side's array holds. */
+static int64_t element_count(const struct job *job, enum side side)
+{
+    const enum packing packing = job->packing[side];
+    if (packing == FOLDED)
+        return job->axis.n + 1;
+    return packing == HALF || (packing == HARTLEY && side == INPUT) ? job->axis.n / 2 + 1
+                                                                    : job->axis.n;
+}
+
+/* Takes the job's loops, except the one that goes across. */
+static void add_job_loops(struct pass *pass, const struct chain *chain, enum ends ends)
+{
+    const struct job *job = chain->job;
+    const struct job_sheaf *sheaf = &job->sheaf;
+    for (int i = 0; i < job->loops.rank; i++) {
+        struct loop loop = job_loop(chain, i, ends, pass->kernel.convolves);
+        if (sheaf->twiddled && i == sheaf->digit_loop)
+            loop.step[DIGIT] = 1;
+        if (!sheaf->applies || i != sheaf->loop)
+            clf_pass_add_loop(pass, loop);
+    }
+}
+
+static void add_sheaf(struct pass *pass, const struct job *job)
+{
+    const struct job_sheaf *sheaf = &job->sheaf;
+    const struct dim *across = &job->loops.dims[sheaf->loop];
+    pass->kernel.sheaf =
+        (struct sheaf){(int)min64(across->n, INT32_MAX), sheaf->side, sheaf->twiddled};
+    pass->kernel.maps[sheaf->side].parked = (int)element_count(job, sheaf->side);
+    pass->geometry.digit_count = sheaf->twiddled ? job->loops.dims[sheaf->digit_loop].n : 1;
+    for (enum side side = INPUT; side <= OUTPUT; side++)
+        pass->geometry.sheaf_step[side] = across->stride[side];
+}
+
 static struct pass digit_pass(const struct chain *chain, int p, enum ends ends, bool convolves)
 {
     const struct job *job = chain->job;
@@ -175,8 +212,9 @@ static struct pass digit_pass(const struct chain *chain, int p, enum ends ends, 
     for (int other = 0; other < chain->count; other++)
         if (other != p)
             clf_pass_add_loop(&pass, digit_loop(&pass, chain, p, other, ends));
-    for (int i = 0; i < job->loops.rank; i++)
-        clf_pass_add_loop(&pass, job_loop(chain, i, ends, convolves));
+    add_job_loops(&pass, chain, ends);
+    if (job->sheaf.applies)
+        add_sheaf(&pass, job);
     return pass;
 }
 
@@ -238,6 +276,16 @@ static void set_chirp_factors(struct pass *pass, const struct chain *chain)
         spectrum->factors[p] = chain->digits[p].n;
 }
 
+static void set_rader_factors(struct pass *pass, const struct chain *chain)
+{
+    const struct job *job = chain->job;
+    pass->tables[SLOT_SPECTRUM] =
+        (struct table){RADER_SPECTRUM, job->axis.n, 1, .factors = {chain->digits[0].n}};
+    pass->tables[SLOT_ORDER] = (struct table){.kind = GENERATOR_POWERS, .n = job->axis.n};
+    for (enum side side = INPUT; side <= OUTPUT; side++)
+        pass->kernel.maps[side].parked = (int)element_count(job, side);
+}
+
 /* The caller's spectrum is in its natural order. */
 static void set_filter_factors(struct pass *pass, const struct chain *chain)
 {
@@ -257,20 +305,24 @@ static void set_filter_factors(struct pass *pass, const struct chain *chain)
 static void add_convolution(struct builder *builder, struct chain *chain)
 {
     const struct job *job = chain->job;
+    static void (*const set_factors[])(struct pass *,
+                                       const struct chain *) = {[COOLEY_TUKEY] = set_filter_factors,
+                                                                [BLUESTEIN] = set_chirp_factors,
+                                                                [RADER] = set_rader_factors};
     const int last = chain->count - 1;
     for (struct digit *digit = chain->digits; digit <= &chain->digits[last]; digit++) {
         digit->work_weight = digit->weight[INPUT];
         digit->factor_weight =
-            chain->chirped ? digit->work_weight : digit->weight[OUTPUT] * job->filter.step;
+            job->filter.applies ? digit->weight[OUTPUT] * job->filter.step : digit->work_weight;
     }
-    if (last > 0 && (chain->chirped || !output_can_be_worked_in(job)))
+    if (last > 0 && (chain->method == BLUESTEIN || !output_can_be_worked_in(job)))
         work_in_scratch(builder, chain, chain->digits[0].n * chain->digits[0].work_weight);
 
     for (int p = 0; p <= last; p++) {
         const enum ends ends = last == 0 ? LOADS | STORES : ends_of(chain, p) & LOADS;
         struct pass pass = digit_pass(chain, p, ends, p == last);
         if (p == last)
-            (chain->chirped ? set_chirp_factors : set_filter_factors)(&pass, chain);
+            set_factors[chain->method](&pass, chain);
         clf_builder_add(builder, &pass);
     }
     reverse_digits(chain);
@@ -283,7 +335,8 @@ static void add_convolution(struct builder *builder, struct chain *chain)
 static void add_chain(struct builder *builder, const struct job *job, const struct route *route)
 {
     struct chain chain = chain_of(job, route);
-    (route->bluestein || job->filter.applies ? add_convolution : add_cooley_tukey)(builder, &chain);
+    (route->method != COOLEY_TUKEY || job->filter.applies ? add_convolution
+                                                          : add_cooley_tukey)(builder, &chain);
 }
 
 /* Sends a job's output to scratch. Returns the way from there to its true place, with the job's
@@ -337,11 +390,7 @@ static void add_folded_later(struct builder *builder, const struct job *job,
 
 static int64_t stored_length(const struct job *job)
 {
-    if (job->views[OUTPUT] != DIRECT)
-        return job->reals;
-    if (job->packing[OUTPUT] == FOLDED)
-        return job->axis.n + 1;
-    return job->packing[OUTPUT] == HALF ? job->axis.n / 2 + 1 : job->axis.n;
+    return job->views[OUTPUT] != DIRECT ? job->reals : element_count(job, OUTPUT);
 }
 
 /* A lone pass would write over lines that it has yet to read, so it writes to scratch. */

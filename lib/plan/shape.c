@@ -4,6 +4,7 @@
 #include "plan/cost.h"
 #include "plan/exchange.h"
 
+#include <math.h>
 #include <string.h>
 
 enum {
@@ -11,6 +12,7 @@ enum {
     MAX_GROUP = 1024,
     MAX_TILE = 2048,
     MAX_ROUNDS = 8,
+    ALWAYS_ONE_STEP = 16,  /* lines of a sheaf */
     MAX_POINT_BYTES = 512, /* in a work-item's registers */
     MAX_CPU_RADIX = 16,    /* larger butterflies only slow a CPU's compiler down */
     SHORT_ROW_BYTES = 64,  /* shorter runs may do better through local memory */
@@ -51,7 +53,8 @@ static bool is_ranked(const struct search *search, const struct shape *shape)
 {
     for (int i = 0; i < search->count; i++) {
         const struct shape *other = &search->ranked[i].shape;
-        if (other->tile == shape->tile && other->group_size == shape->group_size &&
+        if (other->tile == shape->tile && other->sheaf_radix == shape->sheaf_radix &&
+            other->group_size == shape->group_size &&
             memcmp(other->radices, shape->radices, sizeof shape->radices) == 0)
             return true;
     }
@@ -133,17 +136,49 @@ static void try_tiles(struct search *search)
 {
     struct kernel *kernel = &search->pass.kernel;
     const int64_t most_points = max_group(search->target) * max_points(kernel->precision);
-    for (int tile = 1; tile <= MAX_TILE && tile * kernel->length <= most_points; tile *= 2) {
-        kernel->shape.tile = tile;
+    for (int64_t tile = clf_sheaf_lines(kernel);
+         tile <= MAX_TILE && tile * kernel->length <= most_points; tile *= 2) {
+        kernel->shape.tile = (int)tile;
         try_group_sizes(search);
-        if (tile >= search->pass.geometry.lines)
+        if (clf_kernel_width(kernel) >= search->pass.geometry.lines)
             break;
     }
 }
 
+static bool is_usable_radix(const struct search *search, int radix)
+{
+    return !search->target->is_cpu || radix <= MAX_CPU_RADIX || clf_smallest_prime(radix) == radix;
+}
+
+static void try_sheaf_radix(struct search *search, int radix)
+{
+    struct kernel *kernel = &search->pass.kernel;
+    kernel->shape.sheaf_radix = radix;
+    if (is_usable_radix(search, radix) && is_usable_radix(search, kernel->sheaf.lines / radix))
+        try_tiles(search);
+}
+
+/* Across a sheaf in one step, and in the two that are most alike. */
+static void try_sheaf_radices(struct search *search)
+{
+    const int lines = search->pass.kernel.sheaf.lines;
+    if (lines == 0) {
+        try_tiles(search);
+        return;
+    }
+    if (lines > MAX_TILE || !clf_is_smooth(lines, MAX_PRIME_RADIX))
+        return;
+    try_sheaf_radix(search, lines);
+    int second = (int)sqrt(lines);
+    while (lines % second != 0)
+        second--;
+    if (lines > ALWAYS_ONE_STEP && second > 1)
+        try_sheaf_radix(search, lines / second);
+}
+
 static bool has_short_rows(const struct kernel *kernel, enum side side, int radix)
 {
-    return !kernel->maps[side].by_column && kernel->length > 1 &&
+    return !kernel->maps[side].by_column && !kernel->maps[side].parked && kernel->length > 1 &&
            kernel->length / radix * complex_bytes(kernel->precision) < SHORT_ROW_BYTES;
 }
 
@@ -159,7 +194,7 @@ static void try_radices(struct search *search, const int *radices, int count)
             kernel->shape = (struct shape){.radix_count = lead + count + trail};
             for (int i = 0; i < kernel->shape.radix_count; i++)
                 kernel->shape.radices[i] = i < lead || i >= lead + count ? 1 : radices[i - lead];
-            try_tiles(search);
+            try_sheaf_radices(search);
         }
     }
 }
@@ -173,11 +208,6 @@ static void try_both_orders(struct search *search, const int *radices, int count
     try_radices(search, radices, count);
     if (search->promising && reversed[0] != radices[0])
         try_radices(search, reversed, count);
-}
-
-static bool is_usable_radix(const struct search *search, int radix)
-{
-    return !search->target->is_cpu || radix <= MAX_CPU_RADIX || clf_smallest_prime(radix) == radix;
 }
 
 /* Lists radices from the largest down, but not two whose product is no larger than the first:
@@ -244,6 +274,11 @@ static void choose_tables(struct pass *pass)
             (struct table){.kind = PRODUCT_ROOTS,
                            .factor_count = 2,
                            .factors = {kernel->shape.radices[0], (int)pass->geometry.digit_count}};
+    const int64_t period = kernel->sheaf.lines * pass->geometry.digit_count;
+    if (kernel->sheaf.lines > 0)
+        pass->tables[SLOT_DIGIT_ROOTS] = period > kernel->shape.sheaf_radix
+                                             ? root_series(period, 0, 1, period)
+                                             : (struct table){.kind = NO_TABLE};
     kernel->slots = kernel->filters ? 1U << SLOT_SPECTRUM : 0;
     for (int slot = 0; slot < SLOT_COUNT; slot++)
         if (pass->tables[slot].kind != NO_TABLE)

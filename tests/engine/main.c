@@ -10,7 +10,9 @@ const struct target large_gpu = {.has_double = true,
                                  .max_group_size = 1024,
                                  .wave_size = 32,
                                  .registers = 65536,
-                                 .local_bytes = 226 << 10};
+                                 .local_bytes = 226 << 10,
+                                 .buffer_bytes = INT64_C(20) << 30,
+                                 .memory_bytes = INT64_C(80) << 30};
 
 struct problem batch_of(enum precision precision, enum kind kind, const int64_t lengths[3],
                         int64_t batch)

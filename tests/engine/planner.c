@@ -39,6 +39,9 @@ static void assert_fits(const struct kernel *kernel, const struct target *target
                          kernel->copies ? 1 : kernel->length);
     if (shape->radix_count > 1)
         ck_assert_int_ge(shape->exchange_points, (int64_t)kernel->length * shape->tile);
+    for (enum side side = INPUT; side <= OUTPUT; side++)
+        ck_assert_int_ge(shape->exchange_points, (int64_t)kernel->maps[side].parked * shape->tile);
+    ck_assert_int_eq(shape->tile % clf_sheaf_lines(kernel), 0);
 }
 
 /* As many of each magnitude. */
@@ -53,8 +56,10 @@ START_TEST(any_problem_gets_kernels_that_fit)
     const struct target target = made_up(_i / 2);
     srand48(_i);
     for (int trial = 0; trial < 20; trial++) {
-        const int64_t lengths[3] = {random_length(trial % 2 ? 8 : 22),
-                                    trial % 2 ? random_length(12) : 0};
+        const int rank = 1 + trial % 3;
+        int64_t lengths[3] = {0};
+        for (int i = 0; i < rank; i++)
+            lengths[i] = 1 + random_length(rank == 1 ? 22 : 20 / rank);
         const struct problem problem = batch_of((enum precision)(lrand48() % 2),
                                                 (enum kind)(trial % 5), lengths, random_length(10));
         struct schedule schedule =
@@ -81,6 +86,11 @@ static const struct {
     {SINGLE, FORWARD, {1 << 27}, 1, 3, false},
     {SINGLE, FORWARD, {65537}, 100, 3, true},
     {DOUBLE, FORWARD, {512, 512, 512}, 1, 3, false},
+    {SINGLE, FORWARD, {60, 100}, 1000, 1, false},
+    {SINGLE, COMPLEX_TO_REAL, {25, 15}, 10000, 1, false},
+    {SINGLE, BACKWARD, {256, 256, 256}, 1, 2, false},
+    {DOUBLE, REAL_TO_COMPLEX, {192, 192, 192}, 4, 2, false},
+    {SINGLE, FORWARD, {65536, 64}, 4, 2, false},
     {SINGLE, REAL_TO_COMPLEX, {1080, 1920}, 32, 2, false},
     {SINGLE, COMPLEX_TO_REAL, {1080, 1920}, 32, 2, true},
     {DOUBLE, REAL_TO_REAL, {1024, 1024}, 8, 2, false},
@@ -103,7 +113,9 @@ static int64_t points_moved(enum kind kind)
     struct schedule schedule = schedule_of(&problem, &large_gpu);
     int64_t points = 0;
     for (int i = 0; i < schedule.pass_count; i++)
-        points += schedule.passes[i].geometry.lines * schedule.passes[i].kernel.length;
+        points += schedule.passes[i].geometry.lines * schedule.passes[i].kernel.length *
+                  clf_sheaf_lines(&schedule.passes[i].kernel);
+    points /= schedule.pass_count;
     clf_schedule_free(&schedule);
     return points;
 }
@@ -112,6 +124,27 @@ START_TEST(real_transforms_move_half_the_data)
 {
     ck_assert_double_eq_tol((double)points_moved((enum kind)_i) / (double)points_moved(FORWARD),
                             0.5, 0.01);
+}
+END_TEST
+
+START_TEST(a_prime_after_a_smooth_length_is_not_padded)
+{
+    const struct problem problem = batch_of(SINGLE, FORWARD, (int64_t[3]){4621}, 1000);
+    struct schedule schedule = schedule_of(&problem, &large_gpu);
+    ck_assert_int_eq(schedule.passes[0].kernel.length, 4620);
+    clf_schedule_free(&schedule);
+}
+END_TEST
+
+/* Splitting an axis of an array in place costs scratch, which a nearly full device lacks. */
+START_TEST(speed_costs_little_memory)
+{
+    struct problem problem = batch_of(SINGLE, FORWARD, (int64_t[3]){256, 256, 256}, _i ? 64 : 1);
+    problem.placement = IN_PLACE;
+    struct schedule schedule = schedule_of(&problem, &large_gpu);
+    ck_assert_int_eq(schedule.pass_count, _i ? 3 : 2);
+    ck_assert_int_eq(schedule.scratch_bytes, _i ? 0 : 8 << 24);
+    clf_schedule_free(&schedule);
 }
 END_TEST
 
@@ -144,6 +177,8 @@ TCase *planner_tests(void)
     tcase_add_loop_test(tests, takes_few_trips_through_memory, 0, COUNT(trips));
     tcase_add_loop_test(tests, real_transforms_move_half_the_data, REAL_TO_COMPLEX,
                         REAL_TO_REAL + 1);
+    tcase_add_test(tests, a_prime_after_a_smooth_length_is_not_padded);
+    tcase_add_loop_test(tests, speed_costs_little_memory, 0, 2);
     tcase_add_loop_test(tests, indices_are_wide_only_where_they_must_be, 0, 2);
     tcase_add_test(tests, refuses_double_without_fp64);
     return tests;

@@ -64,6 +64,26 @@ START_TEST(a_chirps_spectrum_has_its_digits_reversed)
 }
 END_TEST
 
+START_TEST(raders_tables_follow_one_generator)
+{
+    enum { PRIME = 1009, COUNT = PRIME - 1 };
+    uint16_t *powers = clf_table_compute(&(struct table){GENERATOR_POWERS, .n = PRIME}, DOUBLE);
+    double *entries =
+        clf_table_compute(&(struct table){RADER_SPECTRUM, PRIME, 1, .factors = {COUNT}}, DOUBLE);
+    bool met[PRIME] = {true};
+    for (int64_t k = 0; k < COUNT; k++) {
+        ck_assert(!met[powers[k]]);
+        met[powers[k]] = true;
+        long double complex sum = 0;
+        for (int64_t j = 0; j < COUNT; j++)
+            sum += root(powers[COUNT - j], PRIME) * root(j * k, COUNT);
+        assert_rounds(entries, k, sum / COUNT);
+    }
+    free(powers);
+    free(entries);
+}
+END_TEST
+
 TCase *table_tests(void)
 {
     TCase *tests = tcase_create("tables");
@@ -71,5 +91,6 @@ TCase *table_tests(void)
     tcase_add_test(tests, a_long_series_of_roots_is_rounded_correctly);
     tcase_add_test(tests, a_long_chirp_keeps_its_phase);
     tcase_add_test(tests, a_chirps_spectrum_has_its_digits_reversed);
+    tcase_add_test(tests, raders_tables_follow_one_generator);
     return tests;
 }

@@ -1,6 +1,7 @@
 /* The kernels that the planner chooses for other devices, run on this one. */
 #include "accuracy.h"
 #include "core/factor.h"
+#include "draw.h"
 #include "host/host.h"
 #include "settings.h"
 #include "suites.h"
@@ -46,24 +47,72 @@ static void pose_as(struct limits other)
     target->local_bytes = min64(target->local_bytes, other.local_kib * INT64_C(1024));
 }
 
+static void assert_right(struct spec spec)
+{
+    mark_problem(&spec);
+    ck_assert(verify_spec(&spec));
+}
+
 START_TEST(kernels_for_other_devices_are_right)
 {
     pose_as(limits[_i % COUNT(limits)]);
     accuracy_count_this_process();
-    for (int i = 0; i < (settings.depth > 1 ? COUNT(problems) : QUICK_PROBLEMS); i++) {
-        const struct spec spec = spec_with(_i / COUNT(limits), spec_parse("%s", problems[i]));
-        mark_problem(&spec);
-        ck_assert_msg(verify_spec(&spec), "%s is WRONG", problems[i]);
+    for (int i = 0; i < (settings.depth > 1 ? COUNT(problems) : QUICK_PROBLEMS); i++)
+        assert_right(spec_with(_i / COUNT(limits), spec_parse("%s", problems[i])));
+}
+END_TEST
+
+/* With so little local memory, small problems already split an axis between two passes. */
+static const struct limits cramped = {64, 8, 4};
+
+static const char *const grouped[] = {
+    "f bwd 20,10 3 in",          /* whole planes, in two steps across */
+    "d fwd 12,48,32 - out",      /* a digit with the rows, and the other with the columns */
+    "f r2c 768,40 - in",         /* through scratch, with a fold */
+    "d c2r 384,40 - out",        /* the digit comes last */
+    "f c2r 18,15 4 in",          /* by Hartley's way */
+    "d r2c 4,37 5 out",          /* with Rader's algorithm along the rows */
+    "f fwd 6,41,3 2 out loaded", /* and along the columns */
+    "f c2r 3,94 2 out stored",   /* with Bluestein's */
+};
+
+START_TEST(axes_that_share_a_pass_are_right)
+{
+    pose_as(cramped);
+    assert_right(spec_parse("%s first", grouped[_i]));
+}
+END_TEST
+
+enum { DRAWN_TOGETHER = 10, DRAWS_PER_DEPTH = 24 };
+
+START_TEST(any_layout_is_right_with_little_local_memory)
+{
+    static const int lengths[] = {2, 3, 4, 6, 9, 12, 18, 24, 37, 40, 47, 74, 96, 192, 540};
+    static const struct palette palette = {
+        9 << 20, lengths, COUNT(lengths), .max_rank = 4, .max_loop_rank = 2, 5, 1 << 17};
+    pose_as(cramped);
+    for (int i = 0; i < DRAWN_TOGETHER; i++) {
+        struct spec spec = draw_problem(&palette, _i * DRAWN_TOGETHER + i);
+        spec.effort = FIRST;
+        assert_right(spec);
     }
 }
 END_TEST
 
+static void add_in_turn(TCase *tcase, const TTest *test, int count)
+{
+    for (int i = 0; i < count; i++)
+        if (my_turn())
+            tcase_add_loop_test(tcase, test, i, i + 1);
+}
+
 Suite *targets_suite(void)
 {
     Suite *suite = suite_create("targets");
-    TCase *tcase = add_case(suite, "posing");
-    for (int i = 0; i < WAYS * COUNT(limits); i++)
-        if (my_turn())
-            tcase_add_loop_test(tcase, kernels_for_other_devices_are_right, i, i + 1);
+    add_in_turn(add_case(suite, "posing"), kernels_for_other_devices_are_right,
+                WAYS * COUNT(limits));
+    add_in_turn(add_case(suite, "grouped"), axes_that_share_a_pass_are_right, COUNT(grouped));
+    add_in_turn(add_case(suite, "cramped"), any_layout_is_right_with_little_local_memory,
+                DRAWS_PER_DEPTH * (settings.depth - 1));
     return suite;
 }

@@ -1,0 +1,132 @@
+/* Chooses which axes share a pass, by pricing the whole transform in each of a few groupings. */
+#include "core/factor.h"
+#include "plan/builder.h"
+#include "plan/shape.h"
+
+#include <math.h>
+#include <string.h>
+
+enum {
+    MAX_SHEAF = 256,
+    SHEAF_SIZES = 4,    /* each has half the local memory of the one before */
+    ALIGNING_DIGIT = 4, /* so many rows of any length take whole sectors */
+    MAX_CANDIDATES = 2 * (1 + 2 * SHEAF_SIZES),
+    SCRATCH_SHARE = 16, /* of the device's memory, which a gain in speed may cost */
+};
+
+/* A plain grouping has simpler kernels, which more problems share. */
+static const double SHARING_PENALTY = 1.02;
+
+static const double WORTH_A_TRY = 1.25;
+
+struct candidates {
+    int count;
+    struct grouping list[MAX_CANDIDATES];
+};
+
+struct price {
+    double cost;
+    int64_t scratch_bytes;
+};
+
+static void add_digit(struct candidates *candidates, const struct problem *problem, int64_t digit,
+                      int64_t length)
+{
+    for (int i = 0; i < candidates->count; i++)
+        if (candidates->list[i].digit == digit)
+            return;
+    const int axes_left = problem->dims.rank - (digit == length ? 2 : 1);
+    for (int pairs = 0; pairs <= (axes_left > 1); pairs++)
+        candidates->list[candidates->count++] = (struct grouping){(int)digit, pairs};
+}
+
+/* The largest multiple of `grain` that could go across, or 1. */
+static int64_t largest_digit(int64_t length, int64_t most, int grain)
+{
+    for (int64_t digit = min64(most, MAX_SHEAF) / grain * grain; digit > 1; digit -= grain)
+        if (length % digit == 0 && clf_is_smooth(digit, MAX_PRIME_RADIX))
+            return digit;
+    return 1;
+}
+
+/* The plain grouping comes first. */
+static struct candidates list_candidates(const struct problem *problem, const struct target *target)
+{
+    int64_t lengths[2];
+    clf_inner_lengths(problem, lengths);
+    const int64_t room = clf_longest_line(target, problem->precision) / lengths[0];
+    struct candidates candidates = {0};
+    add_digit(&candidates, problem, 1, lengths[1]);
+    for (int size = 0; size < SHEAF_SIZES; size++) {
+        add_digit(&candidates, problem, largest_digit(lengths[1], room >> size, 1), lengths[1]);
+        add_digit(&candidates, problem, largest_digit(lengths[1], room >> size, ALIGNING_DIGIT),
+                  lengths[1]);
+    }
+    return candidates;
+}
+
+static struct price price_of(const struct builder *builder, struct grouping grouping)
+{
+    struct builder trial = *builder;
+    trial.trial = true;
+    trial.preference.recipe = NULL;
+    trial.schedule.grouping = grouping;
+    clf_add_transform(&trial);
+    const bool is_plain = grouping.digit == 1 && !grouping.pairs;
+    return (struct price){trial.cost * (is_plain ? 1 : SHARING_PENALTY),
+                          trial.schedule.scratch_bytes};
+}
+
+/* Beyond what the plain grouping needs, at most one array, and only a small one. */
+static int64_t scratch_limit(const struct builder *builder, int64_t plain_bytes)
+{
+    const struct problem *problem = builder->problem;
+    const struct target *target = builder->target;
+    const struct tensor elements =
+        clf_problem_elements(problem, problem->kind == COMPLEX_TO_REAL ? INPUT : OUTPUT);
+    const int64_t array = clf_tensor_size(&elements) * complex_bytes(problem->precision);
+    return max64(plain_bytes,
+                 min64(array, min64(target->buffer_bytes, target->memory_bytes / SCRATCH_SHARE)));
+}
+
+bool clf_has_groupings(const struct builder *builder)
+{
+    const struct problem *problem = builder->problem;
+    return problem->dims.rank > 1 && problem->kind != REAL_TO_REAL && !problem->filters &&
+           !builder->preference.general;
+}
+
+int clf_list_groupings(const struct builder *builder, struct grouping *ranked, int capacity)
+{
+    const struct candidates candidates = list_candidates(builder->problem, builder->target);
+    struct price prices[MAX_CANDIDATES] = {{0}};
+    for (int i = 0; i < candidates.count; i++) {
+        prices[i] = price_of(builder, candidates.list[i]);
+        if (prices[i].scratch_bytes > scratch_limit(builder, prices[0].scratch_bytes))
+            prices[i].cost = INFINITY;
+    }
+    int count = 0;
+    for (double limit = INFINITY; count < capacity;) {
+        int best = 0;
+        for (int i = 1; i < candidates.count; i++)
+            best = prices[i].cost < prices[best].cost ? i : best;
+        if (count > 0 && prices[best].cost >= limit)
+            break;
+        limit = fmin(limit, WORTH_A_TRY * prices[best].cost);
+        ranked[count++] = candidates.list[best];
+        prices[best].cost = INFINITY;
+    }
+    return count;
+}
+
+bool clf_find_grouping(const struct builder *builder, const struct word *wanted,
+                       struct grouping *found)
+{
+    const struct candidates candidates = list_candidates(builder->problem, builder->target);
+    for (int i = 0; i < candidates.count; i++) {
+        *found = candidates.list[i];
+        if (strcmp(clf_grouping_word(*found).text, wanted->text) == 0)
+            return !isinf(price_of(builder, *found).cost);
+    }
+    return false;
+}
