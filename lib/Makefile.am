@@ -1,8 +1,8 @@
 SUBDIRS = . host
 
 # Each line of a kernel's shared code becomes a C string.
-EXTRA_DIST = gen/general.cl gen/maps.cl gen/memory.cl gen/prelude.cl gen/product.cl \
-	gen/sheaf.cl gen/views.cl
+EXTRA_DIST = gen/ahead.cl gen/general.cl gen/maps.cl gen/memory.cl gen/prelude.cl \
+	gen/product.cl gen/sheaf.cl gen/views.cl
 BUILT_SOURCES = $(EXTRA_DIST:.cl=.cl.inc)
 CLEANFILES = $(BUILT_SOURCES)
 SUFFIXES = .cl .cl.inc
@@ -52,7 +52,7 @@ libengine_la_SOURCES = \
 	cl/diagnose.c cl/diagnose.h \
 	cl/disk_cache.c cl/disk_cache.h \
 	cl/launch.c cl/launch.h \
-	cl/local_probe.c cl/local_probe.h \
+	cl/nvidia.c cl/nvidia.h \
 	cl/plan.c cl/plan.h \
 	cl/program.c cl/program.h \
 	cl/status.c cl/status.h \

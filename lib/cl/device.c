@@ -1,7 +1,7 @@
 #include "cl/device.h"
 
 #include "cl/cache.h"
-#include "cl/local_probe.h"
+#include "cl/nvidia.h"
 #include "cl/plan.h"
 #include "cl/program.h"
 #include "cl/status.h"
@@ -84,9 +84,8 @@ static bool read_extensions(struct device *device, struct error *error)
     target->wave_size =
         strstr(extensions, "cl_amd_device_attribute_query") ? AMD_WAVE_SIZE : WAVE_SIZE;
     target->limits_registers = strstr(extensions, "cl_nv_compiler_options") != NULL;
-    /* NVIDIA reports only what a local argument can have; a static array can be larger. */
     if (strstr(extensions, "cl_nv_device_attribute_query"))
-        target->local_bytes = clf_probe_local_bytes(device, target->local_bytes);
+        clf_probe_nvidia(device);
     free(extensions);
     return true;
 }

@@ -46,6 +46,8 @@ bool clf_launch_build(struct launch *launch, struct device *device, struct error
     /* Some runtimes print warnings on the program's stderr. The user's code keeps its zeros. */
     char options[96];
     char *end = stpcpy(options, kernel->callbacks ? "-w" : "-w -cl-no-signed-zeros");
+    if (device->target.takes_ptx)
+        end = stpcpy(end, " -Dclfftw_ptx");
     if (kernel->shape.register_limit > 0)
         sprintf(end, " -cl-nv-maxrregcount=%d", kernel->shape.register_limit);
     char *source = clf_generate(kernel);

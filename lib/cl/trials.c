@@ -12,14 +12,21 @@ enum { MAX_BUILDERS = 16, ROUNDS = 3 };
 bool clf_trials_add(struct trials *trials, const struct pass *pass, int most, double slack)
 {
     struct trial *list =
-        reallocarray(trials->list, (size_t)trials->count + MAX_SHAPES, sizeof *list);
+        reallocarray(trials->list, (size_t)trials->count + 2 * MAX_SHAPES, sizeof *list);
     if (!list)
         return false;
     trials->list = list;
     struct candidate ranked[MAX_SHAPES];
     const int count = clf_rank_shapes(pass, &trials->device->target, ranked, most);
-    for (int rank = 0; rank < count && ranked[rank].cost < slack * ranked[0].cost; rank++)
-        list[trials->count++] = (struct trial){pass, rank, ranked[rank].shape, NULL, INFINITY};
+    for (int rank = 0; rank < count && ranked[rank].cost < slack * ranked[0].cost; rank++) {
+        struct trial trial = {pass, rank, ranked[rank].shape, NULL, INFINITY};
+        list[trials->count++] = trial;
+        if (trial.shape.looks_ahead) { /* the same program, so it comes when that is built */
+            trial.shape.looks_ahead = false;
+            trial.rank += MAX_SHAPES;
+            list[trials->count++] = trial;
+        }
+    }
     return true;
 }
 

@@ -94,6 +94,7 @@ struct shape {
     int resident;                          /* groups that should fit on a compute unit at once */
     int register_limit;                    /* for each work-item; 0 leaves it to the compiler */
     bool derives_roots;                    /* most twiddles are products of two loaded ones */
+    bool looks_ahead;                      /* it uses the kernel's code for that */
     int exchange_points;                   /* the size of local memory */
     struct exchange exchanges[MAX_STAGES]; /* after each stage but the last */
     int pitches[2];                        /* by side, between parked lines */
@@ -110,6 +111,7 @@ struct kernel {
     bool convolves; /* the result is multiplied, conjugated and transformed again */
     bool filters;   /* the factors are the caller's, not a table */
     enum factors factors;
+    int elements_ahead; /* the most of a line that it can ask the cache for; or 0 */
     unsigned slots;     /* a bit for each table that it reads */
     bool scaled;        /* the stores are multiplied by a constant */
     struct map maps[2]; /* by side */

@@ -67,9 +67,10 @@ void clf_pass_describe(const struct pass *pass, char *text, size_t size)
         snprintf(sheaf, sizeof sheaf, " and across %d in radix %d", kernel->sheaf.lines,
                  shape->sheaf_radix);
     const char *action = kernel->convolves ? "convolve" : "transform";
-    snprintf(text, size, "%s %" PRId64 " x %d%s%s, %s to %s, %s%s, %d lines on %d work-items%s",
+    snprintf(text, size, "%s %" PRId64 " x %d%s%s, %s to %s, %s%s, %d lines on %d work-items%s%s",
              kernel->copies ? "copy" : action, pass->geometry.lines, kernel->length, sheaf,
              kernel->twiddled || kernel->sheaf.twiddled ? " with twiddles" : "", maps[INPUT],
              maps[OUTPUT], kernel->general ? "general kernel" : "radices", radices, shape->tile,
-             shape->group_size, shape->derives_roots ? ", derived roots" : "");
+             shape->group_size, shape->derives_roots ? ", derived roots" : "",
+             shape->looks_ahead ? ", looking ahead" : "");
 }

@@ -34,6 +34,8 @@ struct geometry {
     int64_t sign[2];       /* -1 conjugates; on both sides, that reverses the transform */
     int64_t sheaf_step[2]; /* reals between the lines of a sheaf */
     int64_t lines;         /* or sheaves, if there are any */
+    int64_t groups_ahead;  /* of the one whose input a group asks the cache for; or 0 */
+    int64_t elements;      /* that the input holds of a line, or of the whole if it is partial */
     int64_t position_step, rest_step; /* between the points of a line, or its factors */
     int64_t digit_count;
     int64_t root_shift;    /* of a table of TWO_LEVEL_ROOTS */

@@ -9,6 +9,8 @@ struct target {
     bool is_cpu;
     bool has_double;
     bool limits_registers; /* its compiler takes a limit on registers */
+    bool takes_ptx;        /* its compiler takes NVIDIA's assembly */
+    bool prefetches;       /* a kernel can ask the cache for data */
     int compute_units;
     int max_group_size;   /* work-items */
     int wave_size;        /* work-items that run in lockstep */

@@ -53,10 +53,11 @@ INLINE void store_lines(const struct call *c, int lines, local const cplx *from)
         if (OUT_PACKING == FOLDED && !OUT_PARTIAL) {
             FOR_POINTS(share, n / 2 + 1) {
                 const int mirror = k == 0 ? 0 : n - k;
-                store_pair(c, line, k, unchirp(c, k, y[k]), unchirp(c, mirror, y[mirror]));
+                store_pair(c, line, k, unchirp(c, line, k, y[k]),
+                           unchirp(c, line, mirror, y[mirror]));
             }
         } else {
-            FOR_POINTS(share, LENGTH) store(c, line, k, y[k]);
+            FOR_POINTS(share, LENGTH) store(c, line, k, unchirp(c, line, k, y[k]));
         }
     }
 }

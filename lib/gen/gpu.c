@@ -73,14 +73,23 @@ static void emit_loads(struct step s, bool has_barrier)
     clf_emit(s.text, "}");
 }
 
+/* A line that is parked is harmless if it does not exist. */
+static const char *may_store(struct step s)
+{
+    return s.kernel->maps[OUTPUT].parked ? "true" : "line.exists";
+}
+
+/* The chirp has a loop of its own, since no load is moved past a store. */
 static void emit_stores(struct step s)
 {
+    const int points = used_points(s, OUTPUT), apart = s.stage->butterflies;
     open_rounds(s);
     emit_find_line(s);
     clf_emit(s.text,
-             "if (line.exists) {\n"
+             "if (%s) {\n"
+             "UNROLL for (int i = 0; i < %d; i++) x[i] = unchirp(c, line, (int)p + i * %d, x[i]);\n"
              "UNROLL for (int i = 0; i < %d; i++) store(c, line, (int)p + i * %d, x[i]);",
-             used_points(s, OUTPUT), s.stage->butterflies);
+             may_store(s), points, apart, points, apart);
     if (s.kernel->maps[OUTPUT].permuted)
         clf_emit(s.text, "if (p == 0) pack(c, line, 0, zeroth[t]);");
     clf_emit(s.text, "}\n}");
@@ -202,20 +211,23 @@ static void emit_exchange_reads(struct step s, const struct exchange *from)
 
 static void emit_fold_stage(struct step s, const struct exchange *from)
 {
-    static const char pair[] = "const int n = g.length[OUT], k = p, mirror = k == 0 ? 0 : n - k;";
+    const bool chirped = s.kernel->maps[OUTPUT].chirped;
+    clf_emit(s.text, "\n/* fold */\nconst int n = %s;", chirped ? "g.length[OUT]" : "LENGTH");
     open_rounds(s);
+    emit_find_line(s);
     clf_emit(s.text,
-             "%s\nlocal const cplx *y = exchange + t * %d;\n"
-             "x[0] = y[k * %d];\nx[1] = y[max(mirror, 0) * %d];\n}",
-             pair, from->line_stride, from->point_stride, from->point_stride);
+             "local const cplx *y = exchange + t * %d;\n"
+             "const int mirror = p == 0 ? 0 : %s;\n"
+             "x[0] = unchirp(c, line, p, y[p * %d]);\n"
+             "x[1] = unchirp(c, line, mirror, y[mirror * %d]);\n}",
+             from->line_stride, chirped ? "max(n - (int)p, 0)" : "n - p", from->point_stride,
+             from->point_stride);
     if (s.kernel->maps[OUTPUT].parked)
         emit_barrier(s, false);
     open_rounds(s);
     emit_find_line(s);
-    clf_emit(s.text,
-             "%s\nif (line.exists && 2 * k <= n)\n"
-             "    store_pair(c, line, k, unchirp(c, k, x[0]), unchirp(c, mirror, x[1]));\n}",
-             pair);
+    clf_emit(s.text, "if (%s%s) store_pair(c, line, p, x[0], x[1]);\n}", may_store(s),
+             chirped ? " && 2 * p <= n" : "");
 }
 
 /* `from` is NULL for the first stage, and `to` for the last. */
@@ -265,6 +277,8 @@ void clf_emit_gpu_stages(struct text *text, const struct kernel *kernel)
     clf_emit(text, "const uint item = get_local_id(0) %% %d;\ncplx v[%d];", item_bound,
              (int)points);
     emit_local_memory(text, kernel);
+    if (kernel->elements_ahead > 0)
+        clf_emit(text, "look_ahead(c, item);");
     if (kernel->maps[INPUT].parked)
         clf_emit(text, "fetch_parked_lines(c, item);");
     for (int i = 0; i < count; i++) {

@@ -144,21 +144,23 @@ INLINE void pack(const struct call *c, struct line line, idx k, cplx v)
     }
 }
 
-/* A convolution's second transform runs forward, so it leaves the conjugate. */
-INLINE cplx unchirp(const struct call *c, idx k, cplx v)
+INLINE idx position_out(const struct call *c, struct line line, idx k)
 {
-    return OUT_CHIRPED ? mul(conjugate(v), c->chirp[min(k, (idx)c->g->length[OUT] - 1)]) : v;
+    return OUT_PARTIAL ? line.at[POSITION] + k * (idx)c->g->position_step : k;
 }
 
+/* A convolution's second transform runs forward, so it leaves the conjugate. */
+INLINE cplx unchirp(const struct call *c, struct line line, idx k, cplx v)
+{
+    if (OUT_CHIRPED)
+        return mul(conjugate(v), c->chirp[min(position_out(c, line, k), (idx)c->g->length[OUT] - 1)]);
+    return PERMUTED ? conjugate(v) : v;
+}
+
+/* Takes a point that is unchirped. */
 INLINE void store(const struct call *c, struct line line, idx k, cplx v)
 {
-    if (PERMUTED) {
-        k = c->order[LENGTH - k];
-        v = conjugate(v);
-    }
-    if (OUT_PARTIAL)
-        k = line.at[POSITION] + k * (idx)c->g->position_step;
-    v = unchirp(c, k, v);
+    k = PERMUTED ? c->order[LENGTH - k] : position_out(c, line, k);
     if (!OUT_BOUNDED || k < (idx)c->g->length[OUT])
         pack(c, line, k, v);
 }

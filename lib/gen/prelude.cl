@@ -6,7 +6,8 @@
 enum { IN, OUT, POSITION, DIGIT, REST, COORDINATES };
 struct geometry {
     long start[2][2], stride[2], length[2], sign[2], sheaf_step[2];
-    long lines, position_step, rest_step, digit_count, root_shift, mirror_period;
+    long lines, groups_ahead, elements;
+    long position_step, rest_step, digit_count, root_shift, mirror_period;
     long reals, flip;
     real scale[8 / sizeof(real)];
     long origin[COORDINATES];

@@ -40,20 +40,28 @@ struct piece {
     uint w, k, j;
 };
 
-INLINE struct piece piece_of(int side, uint number)
+/* A work-item that stays with one sheaf finds its lines only once. It does so unless that would
+ * leave too few neighbours on a row. */
+#define STAYS(side) (!BY_COLUMN(side) && GROUP % WIDTH == 0 && GROUP / WIDTH >= 16)
+#define TEAM(side) (STAYS(side) ? GROUP / WIDTH : GROUP)
+#define PIECES(side, radix) (PARKED(side) * (STAYS(side) ? SHEAF : TILE) / (radix))
+#define ROUNDS(side, radix) ((PIECES(side, radix) + TEAM(side) - 1) / TEAM(side))
+#define MEMBER(side, item) (STAYS(side) && WIDTH > 1 ? (item) % TEAM(side) : (item))
+
+INLINE struct piece piece_of(int side, uint radix, uint item, uint round)
 {
-    const uint n = PARKED(side);
-    const struct piece piece = {BY_COLUMN(side) ? number % WIDTH : number / n % WIDTH,
-                                BY_COLUMN(side) ? number / WIDTH % n : number % n,
-                                number / (n * WIDTH)};
-    return piece;
+    const uint n = PARKED(side), width = STAYS(side) ? 1 : WIDTH;
+    const uint number = MEMBER(side, item) + round * TEAM(side);
+    const uint j = radix < SHEAF ? number / (n * width) : 0, rest = number - j * n * width;
+    const struct piece staying = {WIDTH > 1 ? item / TEAM(side) : 0, rest, j};
+    const struct piece in_column = {number % WIDTH, rest / WIDTH, j}, in_row = {rest / n, rest % n, j};
+    return STAYS(side) ? staying : BY_COLUMN(side) ? in_column : in_row;
 }
 
-#define PIECES(side, radix) (PARKED(side) * TILE / (radix))
-#define ROUNDS(side, radix) ((PIECES(side, radix) + GROUP - 1) / GROUP)
-#define FOR_ROUNDS(side, radix)                                                                    \
+#define FOR_PIECES(side, radix)                                                                    \
     UNROLL for (uint r = 0; r < ROUNDS(side, radix); r++)                                          \
-        if (r < PIECES(side, radix) / GROUP || item < PIECES(side, radix) % GROUP)
+        if (r < PIECES(side, radix) / TEAM(side) ||                                                \
+            MEMBER(side, item) < PIECES(side, radix) % TEAM(side))
 #define FOR_RADIX(radix) UNROLL for (uint i = 0; i < (radix); i++)
 
 /* Entry k of digit_roots is a root to the power k, for the whole of the sheaf's axis. */
@@ -85,8 +93,8 @@ INLINE void park_first_step(const struct call *c, int side, struct piece p, cplx
 
 INLINE void take_second_step_in(const struct call *c, uint item)
 {
-    FOR_ROUNDS(IN, SHEAF_RADIX_1) {
-        const struct piece p = piece_of(IN, item + r * GROUP);
+    FOR_PIECES(IN, SHEAF_RADIX_1) {
+        const struct piece p = piece_of(IN, SHEAF_RADIX_1, item, r);
         cplx x[SHEAF_RADIX_1];
         FOR_RADIX(SHEAF_RADIX_1) x[i] = c->parked[slot_of(IN, p.w, p.j * SHEAF_RADIX_1 + i, p.k)];
         SHEAF_DFT_1(x);
@@ -100,13 +108,13 @@ INLINE void take_second_step_in(const struct call *c, uint item)
 INLINE void fetch_parked_lines(const struct call *c, uint item)
 {
     cplx v[ROUNDS(IN, IN_RADIX) * IN_RADIX];
-    FOR_ROUNDS(IN, IN_RADIX) if (!IN_CALLEE || c->g->lines > 0) {
-        const struct piece p = piece_of(IN, item + r * GROUP);
+    FOR_PIECES(IN, IN_RADIX) if (!IN_CALLEE || c->g->lines > 0) {
+        const struct piece p = piece_of(IN, IN_RADIX, item, r);
         FOR_RADIX(IN_RADIX)
             v[r * IN_RADIX + i] = fetch(c, line_of_sheaf(c, p.w, p.j + i * SHEAF_RADIX_1), p.k);
     }
-    FOR_ROUNDS(IN, IN_RADIX) {
-        const struct piece p = piece_of(IN, item + r * GROUP);
+    FOR_PIECES(IN, IN_RADIX) {
+        const struct piece p = piece_of(IN, IN_RADIX, item, r);
         const struct line line = line_of_sheaf(c, p.w, 0);
         cplx *x = v + r * IN_RADIX;
         FOR_RADIX(IN_RADIX)
@@ -126,8 +134,8 @@ INLINE void fetch_parked_lines(const struct call *c, uint item)
 
 INLINE void take_first_step_out(const struct call *c, uint item)
 {
-    FOR_ROUNDS(OUT, SHEAF_RADIX_0) {
-        const struct piece p = piece_of(OUT, item + r * GROUP);
+    FOR_PIECES(OUT, SHEAF_RADIX_0) {
+        const struct piece p = piece_of(OUT, SHEAF_RADIX_0, item, r);
         cplx x[SHEAF_RADIX_0];
         FOR_RADIX(SHEAF_RADIX_0) x[i] = c->parked[slot_of(OUT, p.w, p.j + i * SHEAF_RADIX_1, p.k)];
         park_first_step(c, OUT, p, x);
@@ -135,24 +143,37 @@ INLINE void take_first_step_out(const struct call *c, uint item)
     barrier(CLK_LOCAL_MEM_FENCE);
 }
 
+INLINE uint line_number_out(struct piece p, uint i)
+{
+    return p.j + i * (SHEAF / OUT_RADIX);
+}
+
+INLINE void take_last_step_out(const struct call *c, struct piece p, cplx *x)
+{
+    FOR_RADIX(OUT_RADIX) x[i] = c->parked[slot_of(OUT, p.w, p.j * OUT_RADIX + i, p.k)];
+    if (CROSSES(OUT) && SHEAF_RADIX_1 > 1)
+        SHEAF_DFT_1(x);
+    else if (CROSSES(OUT))
+        SHEAF_DFT_0(x);
+    FOR_RADIX(OUT_RADIX)
+        x[i] = twiddle_line(c, OUT, line_of_sheaf(c, p.w, 0), line_number_out(p, i), x[i]);
+}
+
+/* All the stores come last, since no load is moved past one. */
 INLINE void deliver_parked_lines(const struct call *c, uint item)
 {
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     if (CROSSES(OUT) && SHEAF_RADIX_1 > 1)
         take_first_step_out(c, item);
-    FOR_ROUNDS(OUT, OUT_RADIX) {
-        const struct piece p = piece_of(OUT, item + r * GROUP);
-        cplx x[OUT_RADIX];
-        FOR_RADIX(OUT_RADIX) x[i] = c->parked[slot_of(OUT, p.w, p.j * OUT_RADIX + i, p.k)];
-        if (CROSSES(OUT) && SHEAF_RADIX_1 > 1)
-            SHEAF_DFT_1(x);
-        else if (CROSSES(OUT))
-            SHEAF_DFT_0(x);
-        if (line_of_sheaf(c, p.w, 0).exists) FOR_RADIX(OUT_RADIX) {
-            const uint b = p.j + i * (SHEAF / OUT_RADIX);
-            const struct line line = line_of_sheaf(c, p.w, b);
-            deliver(c, line, p.k, twiddle_line(c, OUT, line, b, x[i]));
-        }
+    cplx v[ROUNDS(OUT, OUT_RADIX) * OUT_RADIX];
+    FOR_PIECES(OUT, OUT_RADIX)
+        take_last_step_out(c, piece_of(OUT, OUT_RADIX, item, r), v + r * OUT_RADIX);
+    if (STAYS(OUT) && !line_of_sheaf(c, piece_of(OUT, OUT_RADIX, item, 0).w, 0).exists)
+        return;
+    FOR_PIECES(OUT, OUT_RADIX) {
+        const struct piece p = piece_of(OUT, OUT_RADIX, item, r);
+        if (STAYS(OUT) || line_of_sheaf(c, p.w, 0).exists) FOR_RADIX(OUT_RADIX)
+            deliver(c, line_of_sheaf(c, p.w, line_number_out(p, i)), p.k, v[r * OUT_RADIX + i]);
     }
 }
 

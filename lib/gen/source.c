@@ -24,6 +24,9 @@ static const char *const product[] = {
 static const char *const sheaf[] = {
 #include "gen/sheaf.cl.inc"
 };
+static const char *const ahead[] = {
+#include "gen/ahead.cl.inc"
+};
 static const char *const general_driver[] = {
 #include "gen/general.cl.inc"
 };
@@ -222,6 +225,10 @@ static void emit_specialised(struct text *text, const struct kernel *kernel)
     emit_butterflies(text, kernel->precision, radices, 2 + kernel->shape.radix_count);
     emit_sheaf_traits(text, kernel);
     EMIT_FILE(text, sheaf);
+    if (kernel->elements_ahead > 0) {
+        clf_emit(text, "#define ELEMENTS_AHEAD %d", kernel->elements_ahead);
+        EMIT_FILE(text, ahead);
+    }
     open_entry(text, kernel);
     clf_emit_gpu_stages(text, kernel);
     clf_emit(text, "}");

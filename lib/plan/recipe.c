@@ -31,8 +31,9 @@ struct word clf_shape_word(const struct shape *shape)
     if (shape->sheaf_radix > 0)
         used += (size_t)snprintf(word.text + used, sizeof word.text - used, "/across:%d",
                                  shape->sheaf_radix);
-    snprintf(word.text + used, sizeof word.text - used, "/%d/%d%s", shape->tile, shape->group_size,
-             shape->derives_roots ? "/derived" : "");
+    snprintf(word.text + used, sizeof word.text - used, "/%d/%d%s%s", shape->tile,
+             shape->group_size, shape->derives_roots ? "/derived" : "",
+             shape->looks_ahead ? "/ahead" : "");
     return word;
 }
 

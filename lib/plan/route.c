@@ -162,6 +162,14 @@ static int64_t element_count(const struct job *job, enum side side)
                                                                     : job->axis.n;
 }
 
+/* The same, but a view's are reals, and a filter's may be fewer. */
+static int64_t stored_length(const struct job *job, enum side side)
+{
+    if (job->stored[side] > 0)
+        return job->stored[side];
+    return job->views[side] != DIRECT ? job->reals : element_count(job, side);
+}
+
 /* Takes the job's loops, except the one that goes across. */
 static void add_job_loops(struct pass *pass, const struct chain *chain, enum ends ends)
 {
@@ -207,6 +215,9 @@ static struct pass digit_pass(const struct chain *chain, int p, enum ends ends, 
         else
             pass.geometry.stride[side] *= weight;
     }
+    pass.geometry.elements = ends & LOADS && (chain->count == 1 || pass.kernel.maps[INPUT].partial)
+                                 ? stored_length(job, INPUT)
+                                 : pass.kernel.length;
     if (p > 0)
         add_twiddles(&pass, chain, p);
     for (int other = 0; other < chain->count; other++)
@@ -388,17 +399,12 @@ static void add_folded_later(struct builder *builder, const struct job *job,
     add_fold(builder, &unfolded, job);
 }
 
-static int64_t stored_length(const struct job *job)
-{
-    return job->views[OUTPUT] != DIRECT ? job->reals : element_count(job, OUTPUT);
-}
-
 /* A lone pass would write over lines that it has yet to read, so it writes to scratch. */
 static void add_untangled(struct builder *builder, const struct job *job, const struct route *route)
 {
     struct job detour = *job;
     const struct tensor onward =
-        divert(builder, &detour, stored_length(job), job->at[OUTPUT].is_real);
+        divert(builder, &detour, stored_length(job, OUTPUT), job->at[OUTPUT].is_real);
     add_chain(builder, &detour, route);
     clf_add_copy(builder, detour.at[OUTPUT], job->at[OUTPUT], &onward);
 }

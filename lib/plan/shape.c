@@ -12,10 +12,12 @@ enum {
     MAX_GROUP = 1024,
     MAX_TILE = 2048,
     MAX_ROUNDS = 8,
-    ALWAYS_ONE_STEP = 16,  /* lines of a sheaf */
-    MAX_POINT_BYTES = 512, /* in a work-item's registers */
-    MAX_CPU_RADIX = 16,    /* larger butterflies only slow a CPU's compiler down */
-    SHORT_ROW_BYTES = 64,  /* shorter runs may do better through local memory */
+    BYTES_AHEAD = 40 << 10, /* for each compute unit: enough to hide a load, and to stay cached */
+    UNCACHED_DISTANCES = 4, /* a smaller input is often in the cache already */
+    ALWAYS_ONE_STEP = 16,   /* lines of a sheaf */
+    MAX_POINT_BYTES = 512,  /* in a work-item's registers */
+    MAX_CPU_RADIX = 16,     /* larger butterflies only slow a CPU's compiler down */
+    SHORT_ROW_BYTES = 64,   /* shorter runs may do better through local memory */
 };
 
 /* Derived twiddles are a little less accurate, so they must save this much time. */
@@ -30,6 +32,7 @@ struct search {
     const struct word *wanted; /* NULL if any shape will do */
     struct candidate *ranked;
     int count, capacity;
+    bool can_look_ahead;
     bool promising; /* whether the last radices had a shape worth varying */
 };
 
@@ -84,8 +87,10 @@ static void take_if_wanted(struct search *search)
 {
     struct shape *shape = &search->pass.kernel.shape;
     shape->derives_roots = strstr(search->wanted->text, "/derived") != NULL;
+    shape->looks_ahead = strstr(search->wanted->text, "/ahead") != NULL;
     if (strcmp(clf_shape_word(shape).text, search->wanted->text) != 0)
         return;
+    shape->looks_ahead &= search->can_look_ahead; /* a callback may have come in since the timing */
     const double cost = clf_estimate(&search->pass, search->target);
     rank(search, (struct candidate){*shape, cost});
 }
@@ -191,7 +196,8 @@ static void try_radices(struct search *search, const int *radices, int count)
                            !kernel->convolves && kernel->maps[OUTPUT].packing != FOLDED;
     for (int lead = 0; lead <= may_lead; lead++) {
         for (int trail = 0; trail <= may_trail && lead + count + trail <= MAX_RADICES; trail++) {
-            kernel->shape = (struct shape){.radix_count = lead + count + trail};
+            kernel->shape = (struct shape){.radix_count = lead + count + trail,
+                                           .looks_ahead = search->can_look_ahead};
             for (int i = 0; i < kernel->shape.radix_count; i++)
                 kernel->shape.radices[i] = i < lead || i >= lead + count ? 1 : radices[i - lead];
             try_sheaf_radices(search);
@@ -229,10 +235,44 @@ static void try_factorings(struct search *search, int *radices, int count, int l
     }
 }
 
+/* A bound on geometry.elements that the kernel's source determines; 0 if it cannot look ahead. */
+static int elements_ahead(const struct pass *pass, const struct target *target)
+{
+    const struct kernel *kernel = &pass->kernel;
+    const struct map *in = &kernel->maps[INPUT];
+    if (!target->prefetches || pass->geometry.elements == 0 || in->callee != UNCALLED ||
+        (in->partial && in->view != DIRECT))
+        return 0;
+    const int points = in->chirped ? (kernel->length + 1) / 2 : kernel->length;
+    return in->view != DIRECT ? 2 * points : points;
+}
+
+static int64_t line_bytes(const struct pass *pass)
+{
+    const struct kernel *kernel = &pass->kernel;
+    const struct map *in = &kernel->maps[INPUT];
+    const int64_t elements =
+        in->partial ? kernel->length / (in->chirped ? 2 : 1) : pass->geometry.elements;
+    return max64(elements, 1) * clf_sheaf_lines(kernel) * (int64_t)real_bytes(kernel->precision) *
+           (in->storage == REAL ? 1 : 2);
+}
+
+static int64_t lines_ahead(const struct pass *pass, const struct target *target)
+{
+    return ceil_div((int64_t)BYTES_AHEAD * target->compute_units, line_bytes(pass));
+}
+
+static bool can_look_ahead(const struct pass *pass, const struct target *target)
+{
+    return elements_ahead(pass, target) > 0 &&
+           pass->geometry.lines > UNCACHED_DISTANCES * lines_ahead(pass, target);
+}
+
 static int run_search(struct search *search)
 {
     const struct kernel *kernel = &search->pass.kernel;
     int radices[MAX_RADICES] = {1, 1};
+    search->can_look_ahead = can_look_ahead(&search->pass, search->target);
     if (kernel->length == 1)
         try_radices(search, radices, 1);
     else if (kernel->copies)
@@ -245,13 +285,14 @@ static int run_search(struct search *search)
 int clf_rank_shapes(const struct pass *pass, const struct target *target, struct candidate *ranked,
                     int capacity)
 {
-    return run_search(&(struct search){*pass, target, NULL, ranked, 0, capacity, false});
+    return run_search(&(struct search){*pass, target, NULL, ranked, .capacity = capacity});
 }
 
 bool clf_find_shape(const struct pass *pass, const struct target *target, const struct word *wanted,
                     struct candidate *found)
 {
-    return *wanted->text && run_search(&(struct search){*pass, target, wanted, found, 0, 1, false});
+    return *wanted->text &&
+           run_search(&(struct search){*pass, target, wanted, found, .capacity = 1});
 }
 
 static struct table stage_roots(const struct shape *shape, bool reversed)
@@ -299,6 +340,9 @@ void clf_apply_shape(struct pass *pass, const struct shape *shape, const struct 
     kernel->shape = *shape;
     if (target->limits_registers && wants_register_limit(kernel))
         kernel->shape.register_limit = clf_register_limit(shape, target);
+    kernel->elements_ahead = elements_ahead(pass, target);
+    pass->geometry.groups_ahead =
+        shape->looks_ahead ? ceil_div(lines_ahead(pass, target), clf_kernel_width(kernel)) : 0;
     clf_lay_out_exchanges(kernel, target);
     choose_tables(pass);
 }

@@ -6,6 +6,7 @@ enum { TIMEOUT_SECONDS = 300 }; /* only there to end a hang */
 
 const struct target large_gpu = {.has_double = true,
                                  .limits_registers = true,
+                                 .prefetches = true,
                                  .compute_units = 132,
                                  .max_group_size = 1024,
                                  .wave_size = 32,

@@ -42,6 +42,7 @@ static void pose_as(struct limits other)
     target->is_cpu = false;
     target->compute_units = 1; /* so that few lines make full tiles */
     target->limits_registers = false;
+    target->prefetches = true;
     target->wave_size = other.wave_size;
     target->max_group_size = (int)min64(target->max_group_size, other.group_size);
     target->local_bytes = min64(target->local_bytes, other.local_kib * INT64_C(1024));

@@ -1,4 +1,4 @@
-#include "cl/local_probe.h"
+#include "cl/nvidia.h"
 
 #include "cl/program.h"
 
@@ -7,13 +7,15 @@
 enum { ITEMS = 64, GROUPS = 512 };
 
 /* Each group fills the whole array with values of its own, and each work-item then checks what
- * others wrote. So many groups run that neighbours which shared memory would be caught. */
+ * others wrote. So many groups run that neighbours which shared memory would be caught. The
+ * kernel also has the one instruction of NVIDIA's assembly that ours use. */
 static const char source[] =
     "kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void probe(global uint *right) {\n"
     "    local uint words[WORDS];\n"
     "    const uint mark = get_group_id(0) * WORDS;\n"
     "    for (uint i = get_local_id(0); i < WORDS; i += ITEMS) words[i] = mark + i;\n"
     "    barrier(CLK_LOCAL_MEM_FENCE);\n"
+    "    __asm__ volatile(\"prefetch.global.L2 [%0];\" ::\"l\"(right));\n"
     "    uint count = 0;\n"
     "    for (uint i = get_local_id(0); i < WORDS; i += ITEMS)\n"
     "        count += words[WORDS - 1 - i] == mark + WORDS - 1 - i;\n"
@@ -51,14 +53,16 @@ static bool works(struct device *device, int64_t bytes)
     return right == words * GROUPS;
 }
 
-int64_t clf_probe_local_bytes(struct device *device, int64_t reported)
+void clf_probe_nvidia(struct device *device)
 {
     /* The limits of NVIDIA's generations in KiB, less a little that the runtime adds. */
     static const int sizes[] = {226, 162, 98, 63};
-    for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++) {
+    struct target *target = &device->target;
+    for (size_t i = 0; i < sizeof sizes / sizeof *sizes && !target->takes_ptx; i++) {
         const int64_t bytes = (int64_t)sizes[i] * 1024;
-        if (bytes > reported && works(device, bytes))
-            return bytes;
+        if (bytes > target->local_bytes && works(device, bytes)) {
+            target->local_bytes = bytes;
+            target->takes_ptx = target->prefetches = true;
+        }
     }
-    return reported;
 }
