@@ -33,6 +33,14 @@ expect 25 '^[fd] (c2c|r2c|c2r|dct2) [0-9x]+ [0-9]+$'
 run 0 --list 'F C2C 2^10' d r2c 4x6 3
 expect 2 '^(f c2c 1024 1|d r2c 4x6 3)$'
 
+run 0 --draw=200:7 --list
+expect 200 '^[fd] (c2c|r2c|c2r|dct2) [0-9]+(x[0-9]+){0,2} [0-9]+$'
+[ "$output" = "$(./clfftw-bench --draw=200:7 --list)" ] || fail "a seed does not repeat its problems"
+[ "$output" != "$(./clfftw-bench --draw=200:8 --list)" ] || fail "two seeds give the same problems"
+
+run 2 --draw=10:x
+expect 1 "count .* not '10:x'"
+
 run 2 f c2c 12x0
 expect 1 "expected a size .* not '12x0'"
 
@@ -44,9 +52,9 @@ expect 8 '^(device|host),f [^,]*,clfftw,ok,'
 expect 4 '^device,f [^,]*,copy,ok,'
 expect 1 '^device,geometric mean of 4,copy,ok,,[0-9]'
 
-run 0 --mode=device --time=0 --contenders=clfftw,copy f c2c 16 3
-expect 2 '^\[1/1\] f c2c 16 3: '
-expect 1 '^f c2c 16 3( +[0-9.]+){3}$'
+run 0 --mode=device --time=0 --limit=0 --contenders=clfftw,copy f c2c 16 2^17
+expect 2 '^\[1/1\] f c2c 16 131072: '
+expect 1 '^f c2c 16 131072( +[0-9.]+){3}$'
 expect 1 '^geometric mean +of 1 +[0-9.]+$'
 
 run 0 --csv --quiet --time=0 --limit=0 --contenders=estimate,first,patient,exhaustive f c2c 16 3

@@ -14,11 +14,11 @@ enum { RACE_ROUNDS = 5 };
 
 static const struct breadth {
     int groupings, routes;
-    int shapes;   /* for a pass of the first route; those of the others get half */
+    int shapes;   /* for a pass of the first candidate; the others get two thirds */
     double slack; /* a shape whose cost is this many times the best is not tried */
 } breadths[] = {
-    [MEASURE] = {3, 2, 4, 1.3},
-    [PATIENT] = {4, 4, 14, 1.6},
+    [MEASURE] = {3, 3, 6, 1.25},
+    [PATIENT] = {4, 5, 15, 1.6},
     [EXHAUSTIVE] = {MAX_GROUPINGS, MAX_ROUTES, MAX_SHAPES, 2.5},
 };
 
@@ -78,7 +78,8 @@ static bool add_schedule(struct search *search, struct family *family, struct gr
         return false;
     search->scratch_bytes = max64(search->scratch_bytes, schedule->scratch_bytes);
     const int before = search->trials.count;
-    const int shapes = search->breadth.shapes / (rank == 0 ? 1 : 2);
+    const int shapes =
+        search->breadth.shapes * (rank == 0 && family == search->families ? 3 : 2) / 3;
     for (int i = 0; i < schedule->pass_count; i++)
         if ((rank == 0 || !repeats_a_route(family->schedules, &schedule->passes[i])) &&
             !clf_trials_add(&search->trials, &schedule->passes[i], shapes, search->breadth.slack))

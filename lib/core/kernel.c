@@ -2,6 +2,8 @@
 
 #include "core/factor.h"
 
+enum { FEWEST_NEIGHBOURS = 16 };
+
 static struct stage radix_stage(const struct kernel *kernel, int radix, int done)
 {
     return (struct stage){.radix = radix,
@@ -63,6 +65,14 @@ int clf_parked_stages(const struct kernel *kernel, enum side side, struct stage 
                                    .done = 1,
                                    .by_column = map->by_column};
     return count;
+}
+
+/* Not if that would leave too few neighbours on a row. */
+bool clf_stays_with_a_sheaf(const struct kernel *kernel, enum side side)
+{
+    const int width = clf_kernel_width(kernel), items = kernel->shape.group_size;
+    return kernel->maps[side].parked && !kernel->maps[side].by_column && items % width == 0 &&
+           items / width >= FEWEST_NEIGHBOURS;
 }
 
 int clf_stage_rounds(const struct stage *stage, const struct shape *shape)

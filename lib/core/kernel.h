@@ -156,6 +156,9 @@ int clf_kernel_stages(const struct kernel *kernel, struct stage stages[MAX_STAGE
  * counts its butterflies in shares of a line, rounded up. */
 int clf_parked_stages(const struct kernel *kernel, enum side side, struct stage stages[2]);
 
+/* Whether each work-item stays with one sheaf of parked rows, and so finds its lines only once. */
+bool clf_stays_with_a_sheaf(const struct kernel *kernel, enum side side);
+
 /* The butterflies of a stage that each work-item takes. */
 int clf_stage_rounds(const struct stage *stage, const struct shape *shape);
 

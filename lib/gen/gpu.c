@@ -277,8 +277,6 @@ void clf_emit_gpu_stages(struct text *text, const struct kernel *kernel)
     clf_emit(text, "const uint item = get_local_id(0) %% %d;\ncplx v[%d];", item_bound,
              (int)points);
     emit_local_memory(text, kernel);
-    if (kernel->elements_ahead > 0)
-        clf_emit(text, "look_ahead(c, item);");
     if (kernel->maps[INPUT].parked)
         clf_emit(text, "fetch_parked_lines(c, item);");
     for (int i = 0; i < count; i++) {
@@ -288,6 +286,9 @@ void clf_emit_gpu_stages(struct text *text, const struct kernel *kernel)
             emit_fold_stage(step, from);
         else
             emit_stage(step, from, i + 1 < count ? &shape->exchanges[i] : NULL);
+        /* Any earlier, and the group's own loads would queue behind these. */
+        if (i == 0 && kernel->elements_ahead > 0)
+            clf_emit(text, "look_ahead(c, item);");
     }
     if (kernel->maps[OUTPUT].parked)
         clf_emit(text, "deliver_parked_lines(c, item);");

@@ -40,9 +40,8 @@ struct piece {
     uint w, k, j;
 };
 
-/* A work-item that stays with one sheaf finds its lines only once. It does so unless that would
- * leave too few neighbours on a row. */
-#define STAYS(side) (!BY_COLUMN(side) && GROUP % WIDTH == 0 && GROUP / WIDTH >= 16)
+/* A team shares out the pieces of one sheaf, if work-items stay with theirs, or else of all. */
+#define STAYS(side) ((side) == IN ? IN_STAYS : OUT_STAYS)
 #define TEAM(side) (STAYS(side) ? GROUP / WIDTH : GROUP)
 #define PIECES(side, radix) (PARKED(side) * (STAYS(side) ? SHEAF : TILE) / (radix))
 #define ROUNDS(side, radix) ((PIECES(side, radix) + TEAM(side) - 1) / TEAM(side))

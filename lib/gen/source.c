@@ -119,6 +119,8 @@ static void emit_sheaf_traits(struct text *text, const struct kernel *kernel)
              "#define SHEAF %d\n#define WIDTH %d\n#define SHEAF_SIDE %s\n#define SHEAF_TWIDDLED %d",
              clf_sheaf_lines(kernel), clf_kernel_width(kernel),
              across->side == INPUT ? "IN" : "OUT", across->twiddled);
+    clf_emit(text, "#define IN_STAYS %d\n#define OUT_STAYS %d",
+             clf_stays_with_a_sheaf(kernel, INPUT), clf_stays_with_a_sheaf(kernel, OUTPUT));
     for (int i = 0; i < 2; i++)
         clf_emit(text, "#define SHEAF_RADIX_%d %d\n#define SHEAF_DFT_%d dft%d", i,
                  sheaf_radix(kernel, i), i, sheaf_radix(kernel, i));

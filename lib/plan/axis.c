@@ -124,11 +124,30 @@ static void try_routes(struct search *search)
     }
 }
 
-static int chosen_rank(const struct search *search)
+static int count_worth_a_try(const struct search *search)
 {
-    const int rank = search->builder->preference.route_rank;
-    const bool exists = rank < min64(search->fitted, MAX_ROUTES);
-    return exists && search->ranked[rank].cost < WORTH_A_TRY * search->ranked[0].cost ? rank : 0;
+    int count = 0;
+    while (count < min64(search->fitted, MAX_ROUTES) &&
+           search->ranked[count].cost < WORTH_A_TRY * search->ranked[0].cost)
+        count++;
+    return count;
+}
+
+/* The model is least sure between methods and between numbers of passes, so the best route that
+ * differs in those comes second. */
+static const struct route *chosen_route(const struct search *search)
+{
+    const struct route *first = &search->ranked[0].route;
+    const int count = count_worth_a_try(search), rank = search->builder->preference.route_rank;
+    if (rank == 0 || rank >= count)
+        return first;
+    int unlike = 1;
+    while (unlike < count && search->ranked[unlike].route.method == first->method &&
+           search->ranked[unlike].route.count == first->count)
+        unlike++;
+    if (unlike == count || rank > unlike)
+        return &search->ranked[rank].route;
+    return &search->ranked[rank == 1 ? unlike : rank - 1].route;
 }
 
 void clf_add_axis(struct builder *builder, const struct job *job)
@@ -147,7 +166,7 @@ void clf_add_axis(struct builder *builder, const struct job *job)
         builder->cost = INFINITY;
         return;
     }
-    builder->route = search.ranked[chosen_rank(&search)].route;
+    builder->route = *chosen_route(&search);
     clf_add_route(builder, job, &builder->route);
     builder->job++;
 }

@@ -17,7 +17,7 @@ enum {
     SECTOR_BYTES = 32,
     LINE_BYTES = 128,
     CACHED_TABLE_BYTES = 4096,
-    LAUNCH_CYCLES = 4000,
+    LAUNCH_CYCLES = 6000,
 };
 
 /* Fitted to timings, as docs/design.md describes, so they are weights and not measurements. */
@@ -29,50 +29,62 @@ static const struct model {
     double narrow_run;      /* runs of this many bytes take a second time on top of that */
     double short_row;       /* the same for the part of a row that one store covers */
     double operation[2];    /* of a wave, by precision */
+    double term;            /* in operations: of the sums that make a butterfly of an odd prime */
     double butterfly;       /* in operations: the indexing of a butterfly */
     double weight;          /* in operations: packing, chirping or viewing a point */
     double locate;          /* in operations: finding a line, for each loop */
     double parked[2];       /* in operations, by side: a point in a step on parked lines */
-    double sheaf_load;      /* the share of a load that a twiddle across a sheaf takes */
-    double scattered;       /* a wave that meets parked lines in Rader's order */
-    double local_line;      /* a cache line of local memory */
-    double global_line;     /* a cache line of an array */
-    double table_line;      /* a cache line of a table */
-    double table_miss;      /* more, for each doubling of a table that is not cached */
-    double wait;            /* of a group, for its first loads */
-    double pair_wait;       /* of a group, in each round of a fold that loads as it stores */
-    double serial;          /* of a work-item, for an operation */
-    double exposed;         /* the share of a group's own work that it also waits for */
-    double word_registers;  /* for each word of data that a work-item holds */
+    double roaming;    /* more, for each butterfly of a work-item that does not stay with a sheaf */
+    double sheaf_load; /* the share of a load that a twiddle across a sheaf takes */
+    double scattered;  /* a wave that meets parked lines in Rader's order */
+    double local_line; /* a cache line of local memory */
+    double global_line;       /* a cache line of an array */
+    double table_line;        /* a cache line of a table */
+    double table_miss;        /* more, for each doubling of a table that is not cached */
+    double factor_load;       /* in loads from a table: a convolution's factor */
+    double stage_wait;        /* of a group, in each stage */
+    double wait;              /* of a group, for its first loads */
+    double pair_wait;         /* of a group, in each round of a fold that loads as it stores */
+    double serial;            /* of a work-item, for an operation */
+    double exposed;           /* the share of a group's own work that it also waits for */
+    double word_registers;    /* for each word of data that a work-item holds */
+    double twiddle_registers; /* more, for each word that the twiddles between passes meet */
+    double weight_registers;  /* the same in a convolution */
     double other_registers;
     double spill;   /* a register too few, as a share of the time */
     double overlap; /* the exponent of the norm */
 } model = {
-    .byte = 0.073,
-    .run = {4.28, 12.6},
-    .ragged_run = {10.6, 53.4},
-    .ragged_in_place = 11.9,
-    .narrow_run = 13.8,
-    .short_row = 10.8,
-    .operation = {0.0641, 0.236},
-    .butterfly = 7.42,
-    .weight = 49.8,
-    .locate = 2.18,
-    .parked = {3, 3},
-    .sheaf_load = 0.3,
-    .scattered = 2,
-    .local_line = 0.099,
-    .global_line = 0.174,
-    .table_line = 1.39,
-    .table_miss = 0.0254,
-    .wait = 113,
-    .pair_wait = 4250,
-    .serial = 2.17,
-    .exposed = 0.969,
-    .word_registers = 1.13,
-    .other_registers = 25.9,
-    .spill = 0.00997,
-    .overlap = 1.47,
+    .byte = 0.0609,
+    .run = {11.8, 14.2},
+    .ragged_run = {9.87, 67.4},
+    .ragged_in_place = 8.51,
+    .narrow_run = 12.7,
+    .short_row = 14.9,
+    .operation = {0.0874, 0.257},
+    .term = 1.7,
+    .butterfly = 37.7,
+    .weight = 17.5,
+    .locate = 1.86,
+    .parked = {27.1, 1.29},
+    .roaming = 39.2,
+    .sheaf_load = 2.44,
+    .scattered = 7.84,
+    .local_line = 0.401,
+    .global_line = 0.111,
+    .table_line = 0.827,
+    .table_miss = 0.0181,
+    .factor_load = 2.81,
+    .stage_wait = 14,
+    .wait = 81.6,
+    .pair_wait = 5.56e+03,
+    .serial = 2.13,
+    .exposed = 1.16,
+    .word_registers = 1.02,
+    .twiddle_registers = 0.0944,
+    .weight_registers = 0.032,
+    .other_registers = 25.7,
+    .spill = 0.0137,
+    .overlap = 1.59,
 };
 
 /* What one work-group uses. */
@@ -195,7 +207,7 @@ static double butterfly_operations(int radix)
     double operations = 0;
     while (radix > 1) {
         const int prime = (int)clf_smallest_prime(radix);
-        operations += prime == 2 ? 2.5 : prime + 2;
+        operations += prime == 2 ? 2.5 : model.term * prime + 2;
         radix /= prime;
     }
     return operations;
@@ -243,8 +255,10 @@ static void add_stage(struct usage *usage, const struct stage *stage, struct twi
                    4 * twiddling.products +
                        transforms * stage->radix * butterfly_operations(stage->radix),
                    kernel->precision);
-    add_operations(usage, stage, model.butterfly, SINGLE);
 
+    usage->waiting += model.stage_wait;
+    if (stage->turns)
+        twiddling.loads += model.factor_load * stage->radix;
     const double exchanged =
         exchanges * stage->radix * usage->wave_size * complex_bytes(kernel->precision);
     usage->on_chip +=
@@ -259,13 +273,15 @@ static void add_side(struct usage *usage, enum side side, const struct stage *ne
     struct stage stages[2];
     const int count = clf_parked_stages(kernel, side, stages);
     const int outer = side == INPUT ? 0 : count - 1;
+    const bool roams = !kernel->maps[side].by_column && !clf_stays_with_a_sheaf(kernel, side);
     add_map(usage, side, count > 0 ? &stages[outer] : neighbour);
     for (int i = 0; i < count; i++) {
         const int twiddles =
             (stages[i].radix - 1) * ((i == outer && kernel->sheaf.twiddled) + (i + 1 < count));
         add_stage(usage, &stages[i], (struct twiddling){model.sheaf_load * twiddles, twiddles},
                   i == outer ? 1 : 2);
-        add_operations(usage, &stages[i], model.parked[side] * stages[i].radix, SINGLE);
+        add_operations(usage, &stages[i],
+                       model.parked[side] * stages[i].radix + model.roaming * roams, SINGLE);
     }
     if (count > 0 && kernel->maps[side].permuted)
         usage->on_chip += waves_of(usage, neighbour) * neighbour->radix * model.scattered;
@@ -279,9 +295,11 @@ static struct usage usage_of(const struct pass *pass, const struct target *targe
     const struct map *maps = pass->kernel.maps;
     add_side(&usage, INPUT, &stages[0]);
     add_side(&usage, OUTPUT, &stages[count - 1]);
-    for (int i = 0; i < count; i++)
+    for (int i = 0; i < count; i++) {
+        add_operations(&usage, &stages[i], model.butterfly, SINGLE);
         add_stage(&usage, &stages[i], twiddling_of(&pass->kernel, &stages[i], i == 0),
                   (i > 0 || maps[INPUT].parked) + (i + 1 < count || maps[OUTPUT].parked));
+    }
     usage.waiting += model.exposed * (usage.arithmetic + usage.on_chip);
     return usage;
 }
@@ -301,7 +319,11 @@ static double fit_groups(struct kernel *kernel, const struct target *target)
     struct shape *shape = &kernel->shape;
     const struct demands demands = clf_demands(kernel);
     const double words = demands.points * complex_bytes(kernel->precision) / 4.0;
-    const double wanted = model.word_registers * words + model.other_registers;
+    const double twiddled_words =
+        kernel->twiddled * shape->radices[0] * complex_bytes(kernel->precision) / 4.0;
+    const double wanted =
+        (model.word_registers + model.weight_registers * kernel->convolves) * words +
+        model.twiddle_registers * twiddled_words + model.other_registers;
     int resident = (int)min64(MAX_RESIDENT, MAX_RESIDENT_ITEMS / shape->group_size);
     resident =
         (int)max64(1, min64(resident, (int64_t)(target->registers / wanted) / shape->group_size));

@@ -8,7 +8,7 @@
 
 enum {
     MAX_SHEAF = 256,
-    SHEAF_SIZES = 4,    /* each has half the local memory of the one before */
+    SHEAF_SIZES = 7,    /* each has 7 tenths of the local memory of the one before */
     ALIGNING_DIGIT = 4, /* so many rows of any length take whole sectors */
     MAX_CANDIDATES = 2 * (1 + 2 * SHEAF_SIZES),
     SCRATCH_SHARE = 16, /* of the device's memory, which a gain in speed may cost */
@@ -17,7 +17,7 @@ enum {
 /* A plain grouping has simpler kernels, which more problems share. */
 static const double SHARING_PENALTY = 1.02;
 
-static const double WORTH_A_TRY = 1.25;
+static const double WORTH_A_TRY = 1.2;
 
 struct candidates {
     int count;
@@ -27,6 +27,7 @@ struct candidates {
 struct price {
     double cost;
     int64_t scratch_bytes;
+    int jobs;
 };
 
 static void add_digit(struct candidates *candidates, const struct problem *problem, int64_t digit,
@@ -54,12 +55,12 @@ static struct candidates list_candidates(const struct problem *problem, const st
 {
     int64_t lengths[2];
     clf_inner_lengths(problem, lengths);
-    const int64_t room = clf_longest_line(target, problem->precision) / lengths[0];
+    int64_t room = clf_longest_line(target, problem->precision) / lengths[0];
     struct candidates candidates = {0};
     add_digit(&candidates, problem, 1, lengths[1]);
-    for (int size = 0; size < SHEAF_SIZES; size++) {
-        add_digit(&candidates, problem, largest_digit(lengths[1], room >> size, 1), lengths[1]);
-        add_digit(&candidates, problem, largest_digit(lengths[1], room >> size, ALIGNING_DIGIT),
+    for (int size = 0; size < SHEAF_SIZES; size++, room = room * 7 / 10) {
+        add_digit(&candidates, problem, largest_digit(lengths[1], room, 1), lengths[1]);
+        add_digit(&candidates, problem, largest_digit(lengths[1], room, ALIGNING_DIGIT),
                   lengths[1]);
     }
     return candidates;
@@ -74,7 +75,7 @@ static struct price price_of(const struct builder *builder, struct grouping grou
     clf_add_transform(&trial);
     const bool is_plain = grouping.digit == 1 && !grouping.pairs;
     return (struct price){trial.cost * (is_plain ? 1 : SHARING_PENALTY),
-                          trial.schedule.scratch_bytes};
+                          trial.schedule.scratch_bytes, trial.job};
 }
 
 /* Beyond what the plain grouping needs, at most one array, and only a small one. */
@@ -96,6 +97,18 @@ bool clf_has_groupings(const struct builder *builder)
            !builder->preference.general;
 }
 
+/* The cheapest that costs less than the limit and has another number of jobs, or -1. */
+static int cheapest(const struct price *prices, int count, double limit, int unwanted_jobs)
+{
+    int best = -1;
+    for (int i = 0; i < count; i++)
+        if (prices[i].jobs != unwanted_jobs &&
+            prices[i].cost < (best < 0 ? limit : prices[best].cost))
+            best = i;
+    return best;
+}
+
+/* As among routes, the best with another number of passes comes second. */
 int clf_list_groupings(const struct builder *builder, struct grouping *ranked, int capacity)
 {
     const struct candidates candidates = list_candidates(builder->problem, builder->target);
@@ -105,16 +118,15 @@ int clf_list_groupings(const struct builder *builder, struct grouping *ranked, i
         if (prices[i].scratch_bytes > scratch_limit(builder, prices[0].scratch_bytes))
             prices[i].cost = INFINITY;
     }
+    int best = (int)max64(0, cheapest(prices, candidates.count, INFINITY, -1));
+    const double limit = WORTH_A_TRY * prices[best].cost;
     int count = 0;
-    for (double limit = INFINITY; count < capacity;) {
-        int best = 0;
-        for (int i = 1; i < candidates.count; i++)
-            best = prices[i].cost < prices[best].cost ? i : best;
-        if (count > 0 && prices[best].cost >= limit)
-            break;
-        limit = fmin(limit, WORTH_A_TRY * prices[best].cost);
+    while (best >= 0 && count < capacity) {
         ranked[count++] = candidates.list[best];
         prices[best].cost = INFINITY;
+        best = cheapest(prices, candidates.count, limit, count == 1 ? prices[best].jobs : -1);
+        if (best < 0)
+            best = cheapest(prices, candidates.count, limit, -1);
     }
     return count;
 }

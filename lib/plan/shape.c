@@ -12,8 +12,9 @@ enum {
     MAX_GROUP = 1024,
     MAX_TILE = 2048,
     MAX_ROUNDS = 8,
-    BYTES_AHEAD = 40 << 10, /* for each compute unit: enough to hide a load, and to stay cached */
+    BYTES_AHEAD = 32 << 10, /* for each compute unit: enough to hide a load, and to stay cached */
     UNCACHED_DISTANCES = 4, /* a smaller input is often in the cache already */
+    ALIKE_SHARE = 3,        /* see rival_of */
     ALWAYS_ONE_STEP = 16,   /* lines of a sheaf */
     MAX_POINT_BYTES = 512,  /* in a work-item's registers */
     MAX_CPU_RADIX = 16,     /* larger butterflies only slow a CPU's compiler down */
@@ -64,14 +65,28 @@ static bool is_ranked(const struct search *search, const struct shape *shape)
     return false;
 }
 
+/* The one that a new candidate must beat, or the first free place. Shapes with the same tile and
+ * stages tend to run alike, so they get only a share of the list. */
+static int rival_of(const struct search *search, const struct shape *shape)
+{
+    int alike = 0;
+    for (int i = 0; i < search->count; i++) {
+        const struct shape *other = &search->ranked[i].shape;
+        alike += other->tile == shape->tile && other->radix_count == shape->radix_count;
+        if (alike * ALIKE_SHARE >= search->capacity)
+            return i;
+    }
+    return (int)min64(search->count, search->capacity - 1);
+}
+
 static void rank(struct search *search, struct candidate candidate)
 {
     struct candidate *ranked = search->ranked;
-    const bool full = search->count == search->capacity;
-    if ((full && candidate.cost >= ranked[search->count - 1].cost) ||
+    int at = rival_of(search, &candidate.shape);
+    if ((at < search->count && candidate.cost >= ranked[at].cost) ||
         is_ranked(search, &candidate.shape))
         return;
-    int at = full ? search->count - 1 : search->count++;
+    search->count += at == search->count;
     for (; at > 0 && ranked[at - 1].cost > candidate.cost; at--)
         ranked[at] = ranked[at - 1];
     ranked[at] = candidate;

@@ -4,6 +4,9 @@
 #include <string.h>
 #include <unistd.h>
 
+/* On the device a smaller problem is bound by its launches, and so by the host's changing speed. */
+enum { SMALL_BYTES = 16 << 20 };
+
 /* On a terminal, progress is one line that gives way to results and messages. */
 static void clear_progress(const struct settings *settings)
 {
@@ -19,6 +22,18 @@ static void show_progress(const struct job_list *list, int index, const struct c
             isatty(STDERR_FILENO) ? "" : "\n");
 }
 
+static void run_one_by_one(const struct lineup *lineup, const struct job_list *list, int index,
+                           struct probe *probe, const struct settings *settings,
+                           struct result results[])
+{
+    for (int i = 0; i < lineup->count; i++) {
+        if (!settings->quiet)
+            show_progress(list, index, lineup->contenders[i]);
+        results[i] = trial_run(lineup->contenders[i], &list->jobs[index], probe, settings);
+        clear_progress(settings);
+    }
+}
+
 static bool run_job(const struct lineup *lineup, const struct job_list *list, int index,
                     const struct settings *settings, struct result results[])
 {
@@ -31,13 +46,13 @@ static bool run_job(const struct lineup *lineup, const struct job_list *list, in
             results[i] = (struct result){.verdict = SKIPPED};
         return false;
     }
+    if (lineup->contenders[0]->mode == ON_DEVICE && job_bytes(job, INPUT) < SMALL_BYTES)
+        trial_run_in_turns(lineup->contenders, lineup->count, job, probe, settings, results);
+    else
+        run_one_by_one(lineup, list, index, probe, settings, results);
     bool ok = true;
     for (int i = 0; i < lineup->count; i++) {
         const struct contender *contender = lineup->contenders[i];
-        if (!settings->quiet)
-            show_progress(list, index, contender);
-        results[i] = trial_run(contender, job, probe, settings);
-        clear_progress(settings);
         if (results[i].verdict == WRONG || results[i].verdict == FAILED) {
             warnx("%s: %s: %s", job_name(job).text, contender->name, results[i].cause.text);
             ok = ok && !contender->is_ours;

@@ -6,8 +6,6 @@
 
 #include <stdio.h>
 
-enum { MAX_CONTENDERS = 12 };
-
 /* The contenders of one mode. Ours come first. */
 struct lineup {
     const struct contender *contenders[MAX_CONTENDERS];

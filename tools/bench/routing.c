@@ -52,7 +52,7 @@ static bool run_job(const struct job *job, const struct settings *settings,
         warnx("%s: %s", job_name(job).text, error.text);
         return false;
     }
-    trial_run_pair(pair, job, probe, settings, results);
+    trial_run_in_turns(pair, 2, job, probe, settings, results);
     probe_destroy(probe);
     for (int i = OURS; i <= FFTW; i++)
         if (results[i].verdict != RIGHT && results[i].verdict != SKIPPED)

@@ -6,13 +6,21 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { MIN_SAMPLES = 3, MIN_TURNS = 7, MAX_SAMPLES = 10000, MIN_QUEUED = 4, MAX_QUEUED = 200 };
+enum {
+    MIN_SAMPLES = 3,
+    MIN_TURNS = 7,
+    MAX_SAMPLES = 10000,
+    MAX_TURNS = 2000,
+    MIN_QUEUED = 4,
+    MAX_QUEUED = 200
+};
 
 /* Long enough that the one wait at its end is lost in a sample. */
 static const double SAMPLE_SECONDS = 0.005;
 
-/* Long enough to hide the clock, and short enough that most turns see no interrupt. */
-static const double TURN_SECONDS = 0.0002;
+/* Long enough to hide the clock, or the wait for the device, and short enough that most turns see
+ * no interrupt. */
+static const double TURN_SECONDS[MODE_COUNT] = {[HOST_TO_HOST] = 0.0002, [ON_DEVICE] = 0.001};
 
 const char *const verdict_names[] = {[RIGHT] = "ok",
                                      [WRONG] = "WRONG",
@@ -204,39 +212,46 @@ static bool sample_or_fail(struct trial *trial, int count, double *seconds)
     return trial->result->verdict != FAILED;
 }
 
-static void measure_in_turn(struct trial trials[2], double budget)
+/* The last one sets the number of executes in a turn. */
+static void measure_in_turns(struct trial *trials, int count, double budget)
 {
-    double samples[2][MAX_SAMPLES];
+    double samples[MAX_CONTENDERS][MAX_TURNS];
+    struct trial *last = &trials[count - 1];
     int repeats = 1;
-    while (sample_or_fail(&trials[1], repeats, samples[1]) &&
-           samples[1][0] * repeats < TURN_SECONDS)
+    while (sample_or_fail(last, repeats, samples[0]) &&
+           samples[0][0] * repeats < TURN_SECONDS[last->contender->mode])
         repeats *= 2;
 
-    const double deadline = clf_now() + 2 * budget;
-    int count = 0;
-    for (; count < MIN_TURNS || (count < MAX_SAMPLES && clf_now() < deadline); count++)
-        for (int i = 0; i < 2; i++) {
-            const int turn = (count + i) % 2; /* neither is always first */
-            if (!sample_or_fail(&trials[turn], repeats, &samples[turn][count]))
-                return;
+    const double deadline = clf_now() + count * budget;
+    int round = 0;
+    for (; round < MIN_TURNS || (round < MAX_TURNS && clf_now() < deadline); round++)
+        for (int i = 0; i < count; i++) {
+            const int turn = (round + i) % count; /* none is always first */
+            if (trials[turn].result->verdict == RIGHT)
+                sample_or_fail(&trials[turn], repeats, &samples[turn][round]);
         }
-    for (int i = 0; i < 2; i++)
-        trials[i].result->seconds = median(samples[i], count);
+    for (int i = 0; i < count; i++)
+        if (trials[i].result->verdict == RIGHT)
+            trials[i].result->seconds = median(samples[i], round);
 }
 
-void trial_run_pair(const struct contender *const pair[2], const struct job *job,
-                    struct probe *probe, const struct settings *settings, struct result results[2])
+void trial_run_in_turns(const struct contender *const *contenders, int count, const struct job *job,
+                        struct probe *probe, const struct settings *settings,
+                        struct result *results)
 {
-    struct trial trials[2] = {{.probe = probe, .result = &results[0]},
-                              {.probe = probe, .result = &results[1]}};
-    results[1].verdict = SKIPPED;
-    int opened = 0, right = 0;
-    while (opened < 2 && open_trial(&trials[opened], pair[opened], job, settings))
-        opened++;
-    for (int i = 0; i < opened; i++)
-        right += check_once(&trials[i]);
-    if (right == 2)
-        measure_in_turn(trials, settings->seconds);
-    for (int i = 0; i < opened; i++)
+    struct trial trials[MAX_CONTENDERS];
+    int right = 0;
+    for (int i = 0; i < count; i++) {
+        trials[right] = (struct trial){.probe = probe, .result = &results[i]};
+        if (!open_trial(&trials[right], contenders[i], job, settings))
+            continue;
+        if (check_once(&trials[right]))
+            right++;
+        else
+            close_trial(&trials[right]);
+    }
+    if (right > 0)
+        measure_in_turns(trials, right, settings->seconds);
+    for (int i = 0; i < right; i++)
         close_trial(&trials[i]);
 }

@@ -5,6 +5,8 @@
 #include "contender.h"
 #include "probe.h"
 
+enum { MAX_CONTENDERS = 12 };
+
 enum verdict { RIGHT, WRONG, FAILED, UNSUPPORTED, SKIPPED };
 
 struct settings {
@@ -34,10 +36,10 @@ struct result trial_run(const struct contender *contender, const struct job *job
 struct result trial_plan(const struct contender *contender, const struct job *job,
                          struct probe *probe, const struct settings *settings);
 
-/* Like trial_run, for two contenders that share the host's storage. Their samples alternate, so
- * that a busy machine slows both alike, and each is long enough to resolve nanoseconds an execute.
- */
-void trial_run_pair(const struct contender *const pair[2], const struct job *job,
-                    struct probe *probe, const struct settings *settings, struct result results[2]);
+/* Like trial_run, for several contenders of one mode. Their samples alternate, so that a busy
+ * machine slows all alike, and each is long enough to resolve nanoseconds an execute. */
+void trial_run_in_turns(const struct contender *const *contenders, int count, const struct job *job,
+                        struct probe *probe, const struct settings *settings,
+                        struct result *results);
 
 #endif
