@@ -12,18 +12,19 @@
 
 enum { RACE_ROUNDS = 5 };
 
+/* A candidate whose cost exceeds the best by its slack is not tried. */
 static const struct breadth {
     int groupings, routes;
-    int shapes;   /* for a pass of the first candidate; the others get two thirds */
-    double slack; /* a shape whose cost is this many times the best is not tried */
+    int shapes; /* for a pass of the first candidate; the others get half */
+    double grouping_slack, route_slack, shape_slack;
 } breadths[] = {
-    [MEASURE] = {3, 3, 6, 1.25},
-    [PATIENT] = {4, 5, 15, 1.6},
-    [EXHAUSTIVE] = {MAX_GROUPINGS, MAX_ROUTES, MAX_SHAPES, 2.5},
+    [MEASURE] = {3, 3, 6, 1.06, 1.12, 1.2},
+    [PATIENT] = {4, 5, 15, 1.25, 1.4, 1.6},
+    [EXHAUSTIVE] = {MAX_GROUPINGS, MAX_ROUTES, MAX_SHAPES, 1.6, 1.6, 2.5},
 };
 
 /* A smaller gain may be noise. */
-static const double WINNING_RATIO = 0.99;
+static const double WINNING_RATIO = 0.99, WINNING_SECONDS = 1e-6;
 
 /* The schedules of one grouping, by the rank of their routes. */
 struct family {
@@ -70,8 +71,10 @@ static bool add_schedule(struct search *search, struct family *family, struct gr
     struct schedule *schedule = &family->schedules[rank];
     struct error ignored;
     if (!clf_schedule(search->problem, target,
-                      (struct preference){.grouping = grouping, .route_rank = rank}, schedule,
-                      &ignored))
+                      (struct preference){.grouping = grouping,
+                                          .slack = search->breadth.route_slack,
+                                          .route_rank = rank},
+                      schedule, &ignored))
         return false;
     family->count++;
     if (!can_be_tried(schedule, target))
@@ -79,10 +82,11 @@ static bool add_schedule(struct search *search, struct family *family, struct gr
     search->scratch_bytes = max64(search->scratch_bytes, schedule->scratch_bytes);
     const int before = search->trials.count;
     const int shapes =
-        search->breadth.shapes * (rank == 0 && family == search->families ? 3 : 2) / 3;
+        search->breadth.shapes * (rank == 0 && family == search->families ? 2 : 1) / 2;
     for (int i = 0; i < schedule->pass_count; i++)
         if ((rank == 0 || !repeats_a_route(family->schedules, &schedule->passes[i])) &&
-            !clf_trials_add(&search->trials, &schedule->passes[i], shapes, search->breadth.slack))
+            !clf_trials_add(&search->trials, &schedule->passes[i], shapes,
+                            search->breadth.shape_slack))
             return false;
     return search->trials.count > before;
 }
@@ -90,8 +94,9 @@ static bool add_schedule(struct search *search, struct family *family, struct gr
 static void add_families(struct search *search)
 {
     struct grouping groupings[MAX_GROUPINGS];
-    search->family_count = clf_rank_groupings(search->problem, &search->device->target, groupings,
-                                              search->breadth.groupings);
+    search->family_count =
+        clf_rank_groupings(search->problem, &search->device->target, search->breadth.grouping_slack,
+                           groupings, search->breadth.groupings);
     for (int i = 0; i < search->family_count; i++) {
         struct family *family = &search->families[i];
         while (family->count < search->breadth.routes && clf_now() < search->trials.deadline)
@@ -162,7 +167,7 @@ static bool beats(const struct search *search, struct plan *plan, struct plan *f
     }
     clf_log("  the fastest passes take %d%% of the first candidate's time",
             (int)fmin(999, 100 * seconds / first_seconds));
-    return seconds < WINNING_RATIO * first_seconds;
+    return seconds < fmin(WINNING_RATIO * first_seconds, first_seconds - WINNING_SECONDS);
 }
 
 static struct plan *find_winner(struct search *search)

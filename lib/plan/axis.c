@@ -10,9 +10,6 @@
 /* Up to this length, a second pass never beats a first that fits. */
 enum { ALWAYS_ONE_PASS = 256 };
 
-/* A route whose cost is this many times the best is not worth timing. */
-static const double WORTH_A_TRY = 1.4;
-
 struct priced_route {
     struct route route;
     double cost;
@@ -128,7 +125,7 @@ static int count_worth_a_try(const struct search *search)
 {
     int count = 0;
     while (count < min64(search->fitted, MAX_ROUTES) &&
-           search->ranked[count].cost < WORTH_A_TRY * search->ranked[0].cost)
+           search->ranked[count].cost < search->builder->preference.slack * search->ranked[0].cost)
         count++;
     return count;
 }

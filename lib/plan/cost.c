@@ -18,6 +18,7 @@ enum {
     LINE_BYTES = 128,
     CACHED_TABLE_BYTES = 4096,
     LAUNCH_CYCLES = 6000,
+    TABLE_CYCLES = 500, /* what each buffer adds to a launch */
 };
 
 /* Fitted to timings, as docs/design.md describes, so they are weights and not measurements. */
@@ -54,37 +55,37 @@ static const struct model {
     double spill;   /* a register too few, as a share of the time */
     double overlap; /* the exponent of the norm */
 } model = {
-    .byte = 0.0609,
-    .run = {11.8, 14.2},
-    .ragged_run = {9.87, 67.4},
-    .ragged_in_place = 8.51,
+    .byte = 0.0607,
+    .run = {14, 12},
+    .ragged_run = {9.31, 69},
+    .ragged_in_place = 7.66,
     .narrow_run = 12.7,
-    .short_row = 14.9,
-    .operation = {0.0874, 0.257},
-    .term = 1.7,
-    .butterfly = 37.7,
-    .weight = 17.5,
-    .locate = 1.86,
-    .parked = {27.1, 1.29},
-    .roaming = 39.2,
-    .sheaf_load = 2.44,
-    .scattered = 7.84,
-    .local_line = 0.401,
-    .global_line = 0.111,
-    .table_line = 0.827,
-    .table_miss = 0.0181,
-    .factor_load = 2.81,
-    .stage_wait = 14,
-    .wait = 81.6,
-    .pair_wait = 5.56e+03,
-    .serial = 2.13,
-    .exposed = 1.16,
+    .short_row = 15.1,
+    .operation = {0.0823, 0.259},
+    .term = 1.69,
+    .butterfly = 39.3,
+    .weight = 16.7,
+    .locate = 1.78,
+    .parked = {31.8, 0.741},
+    .roaming = 37.6,
+    .sheaf_load = 2.29,
+    .scattered = 7.49,
+    .local_line = 0.373,
+    .global_line = 0.115,
+    .table_line = 0.873,
+    .table_miss = 0.0158,
+    .factor_load = 2.76,
+    .stage_wait = 9.87,
+    .wait = 71.6,
+    .pair_wait = 5.61e+03,
+    .serial = 2.29,
+    .exposed = 1.18,
     .word_registers = 1.02,
-    .twiddle_registers = 0.0944,
-    .weight_registers = 0.032,
+    .twiddle_registers = 0.0923,
+    .weight_registers = 0.0323,
     .other_registers = 25.7,
-    .spill = 0.0137,
-    .overlap = 1.59,
+    .spill = 0.014,
+    .overlap = 1.6,
 };
 
 /* What one work-group uses. */
@@ -351,5 +352,8 @@ double clf_estimate(struct pass *pass, const struct target *target)
     double sum = 0;
     for (size_t i = 0; i < sizeof parts / sizeof *parts; i++)
         sum += pow(parts[i], model.overlap);
-    return LAUNCH_CYCLES + groups * pow(sum, 1 / model.overlap) * (1 + model.spill * spills);
+    const int tables =
+        (shape->radix_count > 1) + (pass->kernel.sheaf.twiddled || pass->kernel.twiddled);
+    return LAUNCH_CYCLES + TABLE_CYCLES * tables +
+           groups * pow(sum, 1 / model.overlap) * (1 + model.spill * spills);
 }

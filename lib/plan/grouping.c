@@ -17,8 +17,6 @@ enum {
 /* A plain grouping has simpler kernels, which more problems share. */
 static const double SHARING_PENALTY = 1.02;
 
-static const double WORTH_A_TRY = 1.2;
-
 struct candidates {
     int count;
     struct grouping list[MAX_CANDIDATES];
@@ -108,7 +106,8 @@ static int cheapest(const struct price *prices, int count, double limit, int unw
     return best;
 }
 
-/* As among routes, the best with another number of passes comes second. */
+/* The speed of memory decides between numbers of passes, and the model does not know it. So the
+ * best with another number comes second, and has twice the slack. */
 int clf_list_groupings(const struct builder *builder, struct grouping *ranked, int capacity)
 {
     const struct candidates candidates = list_candidates(builder->problem, builder->target);
@@ -119,12 +118,13 @@ int clf_list_groupings(const struct builder *builder, struct grouping *ranked, i
             prices[i].cost = INFINITY;
     }
     int best = (int)max64(0, cheapest(prices, candidates.count, INFINITY, -1));
-    const double limit = WORTH_A_TRY * prices[best].cost;
+    const double slack = builder->preference.slack, limit = slack * prices[best].cost;
     int count = 0;
     while (best >= 0 && count < capacity) {
         ranked[count++] = candidates.list[best];
         prices[best].cost = INFINITY;
-        best = cheapest(prices, candidates.count, limit, count == 1 ? prices[best].jobs : -1);
+        best =
+            count == 1 ? cheapest(prices, candidates.count, slack * limit, prices[best].jobs) : -1;
         if (best < 0)
             best = cheapest(prices, candidates.count, limit, -1);
     }

@@ -14,10 +14,11 @@ static struct builder builder_for(const struct problem *problem, const struct ta
                                      (problem->scale != 0 ? problem->scale : 1)};
 }
 
-int clf_rank_groupings(const struct problem *problem, const struct target *target,
+int clf_rank_groupings(const struct problem *problem, const struct target *target, double slack,
                        struct grouping *ranked, int capacity)
 {
-    const struct builder builder = builder_for(problem, target, (struct preference){0});
+    const struct builder builder =
+        builder_for(problem, target, (struct preference){.slack = slack});
     ranked[0] = (struct grouping){0};
     return clf_has_groupings(&builder) ? clf_list_groupings(&builder, ranked, capacity) : 1;
 }

@@ -18,7 +18,7 @@ START_TEST(a_recipe_gives_back_any_candidate)
 {
     const struct problem problem = batch_of(SINGLE, (enum kind)(_i + 1), lengths[_i], 64);
     struct schedule schedule =
-        schedule_with(&problem, &large_gpu, (struct preference){.route_rank = 1});
+        schedule_with(&problem, &large_gpu, (struct preference){.slack = 1.4, .route_rank = 1});
     for (int i = 0; i < schedule.pass_count; i++) {
         struct candidate ranked[30];
         const int count = clf_rank_shapes(&schedule.passes[i], &large_gpu, ranked, COUNT(ranked));
