@@ -94,15 +94,19 @@ static bool plan_convolution(struct task *task, struct error *error)
     return false;
 }
 
+/* No kernel can do with less than its input and its output, and a driver charges for each. */
 static bool plan_launches(struct task *task, struct error *error)
 {
+    static const char source[] = "kernel void empty(global const float *in, global float *out) {}";
     struct state *state = task->state;
-    if (plan_transform(task, error) &&
-        (state->empty =
-             clf_build_kernel(opencl.device, "kernel void empty(void) {}", "", "empty", error)))
-        return true;
-    destroy(task);
-    return false;
+    bool ok = plan_transform(task, error) &&
+              (state->empty = clf_build_kernel(opencl.device, source, "", "empty", error));
+    for (enum side side = INPUT; ok && side <= OUTPUT; side++)
+        ok = clf_cl_check(clSetKernelArg(state->empty, side, sizeof(cl_mem), &task->arrays[side]),
+                          "passing an array to an empty kernel", error);
+    if (!ok)
+        destroy(task);
+    return ok;
 }
 
 static bool launch(struct task *task, struct error *error)
