@@ -31,9 +31,15 @@ static const struct device_figures {
 } device_figures[] = {
     [DISCRETE_GPU] = {0.05, 40e-6, 1},
     [INTEGRATED_GPU] = {0.25, 100e-6, 1},
-    [CPU_DEVICE] = {0.25, 60e-6, 3},
+    [CPU_DEVICE] = {0.03, 60e-6, 3},
     [ACCELERATOR] = {INFINITY, 0, 0}, /* too varied to predict */
 };
+
+/* A CPU device's nanoseconds for a real that it moves alone, and not in a vector. */
+static const struct {
+    double specialised, general;
+    int64_t longest_real_row; /* a longer one is packed and unpacked that way */
+} lone_rates = {0.8, 3.5, 16000};
 
 static const struct {
     double cache_bytes;        /* data beyond this comes from memory, ... */
@@ -186,6 +192,26 @@ static double transfer_seconds(const struct problem *problem, struct circumstanc
     return (in_turn + (slices - 1) * fmax(copying, bus)) / slices;
 }
 
+/* The times that a CPU device moves each real alone. */
+static int lone_moves(const struct problem *problem)
+{
+    if (problem->kind == REAL_TO_REAL)
+        return 2 * (int)max64(problem->dims.rank, 1);
+    int moves = !has_runs(problem, INPUT) + !has_runs(problem, OUTPUT);
+    if (clf_problem_is_real(problem) && problem->dims.rank > 0) {
+        const int64_t n = problem->dims.dims[problem->dims.rank - 1].n;
+        moves += (int)(n % 2) + 2 * (n > lone_rates.longest_real_row);
+    }
+    return moves;
+}
+
+static double lone_seconds(const struct problem *problem, bool estimating)
+{
+    const double reals = side_bytes(problem, OUTPUT) / (double)real_bytes(problem->precision);
+    return 1e-9 * reals * lone_moves(problem) *
+           (estimating ? lone_rates.general : lone_rates.specialised);
+}
+
 static double device_seconds(const struct problem *problem, struct circumstances circumstances)
 {
     const struct device_figures *figures = &device_figures[circumstances.device_class];
@@ -193,7 +219,8 @@ static double device_seconds(const struct problem *problem, struct circumstances
     const double unit_seconds = 1e-9 * work * figures->nanoseconds;
     if (circumstances.device_class == CPU_DEVICE)
         return figures->latency_seconds +
-               unit_seconds / speedup(circumstances.compute_units, circumstances.cpus);
+               (unit_seconds + lone_seconds(problem, circumstances.estimating)) /
+                   speedup(circumstances.compute_units, circumstances.cpus);
     return figures->latency_seconds + unit_seconds / circumstances.compute_units +
            transfer_seconds(problem, circumstances);
 }
@@ -216,9 +243,14 @@ bool clf_device_wins(struct forecast forecast)
     return forecast.device * model.margin + forecast.setup < forecast.fftw;
 }
 
-struct circumstances clf_with_best_device(struct circumstances circumstances)
+/* Where few threads have to feed the bus, the CPU's own cores can beat any GPU. */
+bool clf_any_device_could_win(const struct problem *problem, struct circumstances circumstances)
 {
-    circumstances.device_class = DISCRETE_GPU;
-    circumstances.compute_units = model.most_compute_units;
-    return circumstances;
+    struct circumstances gpu = circumstances, cpu = circumstances;
+    gpu.device_class = DISCRETE_GPU;
+    gpu.compute_units = model.most_compute_units;
+    cpu.device_class = CPU_DEVICE;
+    cpu.compute_units = circumstances.cpus;
+    return clf_device_wins(clf_forecast(problem, gpu)) ||
+           clf_device_wins(clf_forecast(problem, cpu));
 }

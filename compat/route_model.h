@@ -26,7 +26,7 @@ struct forecast clf_forecast(const struct problem *problem, struct circumstances
 /* Whether the device wins by more than the model's error. */
 bool clf_device_wins(struct forecast forecast);
 
-/* The same circumstances with the fastest device that the model knows. */
-struct circumstances clf_with_best_device(struct circumstances circumstances);
+/* Whether the fastest device of some class would, whichever the circumstances name. */
+bool clf_any_device_could_win(const struct problem *problem, struct circumstances circumstances);
 
 #endif

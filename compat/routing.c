@@ -62,8 +62,7 @@ static struct decision do_without_device(const struct error *cause)
 static struct decision choose(const struct problem *problem, struct circumstances circumstances)
 {
     const bool unsafe_in_fftw = !clf_problem_is_empty(problem) && is_unsafe_in_fftw(problem);
-    const struct forecast at_best = clf_forecast(problem, clf_with_best_device(circumstances));
-    if (!unsafe_in_fftw && !clf_device_wins(at_best))
+    if (!unsafe_in_fftw && !clf_any_device_could_win(problem, circumstances))
         return prefer(ON_FFTW, "no device would be faster");
 
     struct error error;

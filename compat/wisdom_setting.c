@@ -1,6 +1,6 @@
 #include "wisdom_setting.h"
 
-#include "core/path_setting.h"
+#include "core/setting.h"
 
 #include <pthread.h>
 #include <stdlib.h>

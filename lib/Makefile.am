@@ -1,7 +1,8 @@
 SUBDIRS = . host
 
 # Each line of a kernel's shared code becomes a C string.
-EXTRA_DIST = gen/ahead.cl gen/general.cl gen/maps.cl gen/memory.cl gen/prelude.cl \
+EXTRA_DIST = gen/ahead.cl gen/cpu.cl gen/cpu_maps.cl gen/cpu_stages.cl gen/general.cl \
+	gen/lanes.cl gen/maps.cl gen/memory.cl gen/prelude.cl \
 	gen/product.cl gen/sheaf.cl gen/views.cl
 BUILT_SOURCES = $(EXTRA_DIST:.cl=.cl.inc)
 CLEANFILES = $(BUILT_SOURCES)
@@ -17,7 +18,7 @@ libengine_la_SOURCES = \
 	core/factor.c core/factor.h \
 	core/kernel.c core/kernel.h \
 	core/pass.c core/pass.h \
-	core/path_setting.c core/path_setting.h \
+	core/setting.c core/setting.h \
 	core/problem.c core/problem.h core/problem_text.c \
 	core/roots.c core/roots.h \
 	core/spectra.c core/spectra.h \
@@ -28,16 +29,21 @@ libengine_la_SOURCES = \
 	gen/butterfly.c \
 	gen/callbacks.c \
 	gen/emit.c gen/emit.h \
+	gen/entry.c \
 	gen/gpu.c \
 	gen/source.c gen/source.h \
+	gen/traits.c \
+	plan/ahead.c plan/ahead.h \
 	plan/axis.c \
 	plan/builder.c plan/builder.h \
+	plan/chain.c plan/chain.h \
 	plan/copy.c \
 	plan/cost.c plan/cost.h \
 	plan/exchange.c plan/exchange.h \
 	plan/filter.c \
 	plan/general.c plan/general.h \
 	plan/grouping.c \
+	plan/lanes.c plan/lanes.h \
 	plan/planner.c plan/planner.h \
 	plan/reduce.c \
 	plan/real.c \

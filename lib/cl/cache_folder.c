@@ -2,7 +2,7 @@
 
 #include "cl/disk_cache.h"
 #include "core/error.h"
-#include "core/path_setting.h"
+#include "core/setting.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -6,6 +6,7 @@
 #include "cl/program.h"
 #include "cl/status.h"
 #include "core/factor.h"
+#include "core/setting.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -74,6 +75,16 @@ static bool read_limits(struct device *device, struct error *error)
     return true;
 }
 
+static bool choose_kernels(struct target *target, struct error *error)
+{
+    char value[64];
+    clf_settings_fold(getenv("CLFFTW_KERNELS"), value, sizeof value);
+    const bool as_gpu = strcmp(value, "gpu") == 0;
+    target->uses_lanes = target->is_cpu && !as_gpu;
+    return !*value || as_gpu || strcmp(value, "auto") == 0 ||
+           clf_fail(error, "CLFFTW_KERNELS is \"%s\"; it must be auto or gpu", value);
+}
+
 static bool read_extensions(struct device *device, struct error *error)
 {
     char *extensions = query_text(device, CL_DEVICE_EXTENSIONS, error);
@@ -113,7 +124,8 @@ struct device *clf_device_open(cl_context context, cl_device_id id, struct error
     device->id = id;
     pthread_mutex_init(&device->tuning, NULL);
     clRetainContext(context);
-    if (read_name(device, error) && read_limits(device, error) && create_shared(device, error) &&
+    if (read_name(device, error) && read_limits(device, error) &&
+        choose_kernels(&device->target, error) && create_shared(device, error) &&
         read_extensions(device, error))
         return device;
     clf_device_close(device);

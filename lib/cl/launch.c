@@ -37,7 +37,10 @@ static bool set_constant_arguments(struct launch *launch, struct error *error)
             return false;
     int32_t traits[TRAIT_COUNT];
     clf_trait_values(&launch->pass.kernel, traits);
-    return set(launch, ARGUMENT_TRAITS, sizeof traits, traits, error);
+    const struct kernel *kernel = &launch->pass.kernel;
+    const int local_bytes = kernel->shape.exchange_points * complex_bytes(kernel->precision);
+    return set(launch, ARGUMENT_TRAITS, sizeof traits, traits, error) &&
+           set(launch, ARGUMENT_POINTS, (size_t)local_bytes, NULL, error);
 }
 
 bool clf_launch_build(struct launch *launch, struct device *device, struct error *error)
@@ -69,7 +72,10 @@ void clf_launch_release(struct launch *launch)
 
 static size_t group_count(const struct pass *pass)
 {
-    return (size_t)ceil_div(pass->geometry.lines, clf_kernel_width(&pass->kernel));
+    const int64_t tiles = ceil_div(pass->geometry.lines, clf_kernel_width(&pass->kernel));
+    /* A CPU's group can take several tiles, so that its kernel is compiled only once. */
+    return (size_t)(pass->kernel.in_lanes ? ceil_div(tiles, ceil_div(tiles, LARGE_GRID / 2))
+                                          : tiles);
 }
 
 /* Leaves the order as the next launch needs it. */
@@ -203,7 +209,7 @@ bool clf_launch_dry(const struct launch *launch, cl_command_queue queue, cl_mem 
         return false;
     struct order order = {0};
     const int64_t enough = LARGE_GRID / pass->kernel.shape.group_size + 1;
-    if (pass->kernel.general) /* will serve grids of both sizes */
+    if (pass->kernel.general && !pass->kernel.in_lanes) /* will serve grids of both sizes */
         return enqueue_groups(launch, queue, &geometry, 1, &order, false, error) &&
                enqueue_groups(launch, queue, &geometry, (size_t)enough, &order, false, error);
     const size_t groups = (size_t)min64((int64_t)group_count(pass), enough);

@@ -52,6 +52,12 @@ int clf_kernel_stages(const struct kernel *kernel, struct stage stages[MAX_STAGE
     return count;
 }
 
+int clf_sheaf_radix(const struct kernel *kernel, int step)
+{
+    const int first = kernel->sheaf.lines > 0 ? kernel->shape.sheaf_radix : 1;
+    return step == 0 ? first : clf_sheaf_lines(kernel) / first;
+}
+
 int clf_parked_stages(const struct kernel *kernel, enum side side, struct stage stages[2])
 {
     const struct map *map = &kernel->maps[side];

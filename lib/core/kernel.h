@@ -11,6 +11,8 @@ enum {
     MAX_RADICES = 7,
     MAX_STAGES = 2 * MAX_RADICES,
     LOADED_ROOTS = 4,      /* a derived twiddle is root^(i - i % this) * root^(i % this) */
+    BUNCH_BYTES = 64,      /* one point of the lines that a CPU transforms at once */
+    MAX_BUNCHES = 32,      /* of lines in a work-group */
     MAX_KERNEL_LOOPS = 10, /* keeps the arguments within the 1024 bytes that OpenCL promises */
 };
 
@@ -102,14 +104,16 @@ struct shape {
 
 struct kernel {
     enum precision precision;
-    bool general;   /* the source depends only on the precision, group size and local memory */
-    int length;     /* points a line */
-    int loop_count; /* loops that find a line */
-    bool wide;      /* indices need 64 bits */
-    bool copies;    /* no transform, only the maps */
-    bool twiddled;  /* the loads are multiplied by the twiddles between two passes */
-    bool convolves; /* the result is multiplied, conjugated and transformed again */
-    bool filters;   /* the factors are the caller's, not a table */
+    bool general;       /* the source depends only on the precision, group size and local memory */
+    bool in_lanes;      /* it is for a CPU, and its source does not depend on its length or shape */
+    int length;         /* points a line */
+    int loop_count;     /* loops that find a line */
+    bool wide;          /* indices need 64 bits */
+    bool copies;        /* no transform, only the maps */
+    bool twiddled;      /* the loads are multiplied by the twiddles between two passes */
+    bool crosses_lanes; /* before that, a CPU transforms the previous digit, which is its lanes */
+    bool convolves;     /* the result is multiplied, conjugated and transformed again */
+    bool filters;       /* the factors are the caller's, not a table */
     enum factors factors;
     int elements_ahead; /* the most of a line that it can ask the cache for; or 0 */
     unsigned slots;     /* a bit for each table that it reads */
@@ -130,6 +134,9 @@ static inline int clf_sheaf_lines(const struct kernel *kernel)
 {
     return kernel->sheaf.lines > 0 ? kernel->sheaf.lines : 1;
 }
+
+/* Of step 0 or 1 across a sheaf; 1 if there is no such step. */
+int clf_sheaf_radix(const struct kernel *kernel, int step);
 
 /* The values of the loops that one work-group takes. */
 static inline int clf_kernel_width(const struct kernel *kernel)
@@ -165,6 +172,11 @@ int clf_stage_rounds(const struct stage *stage, const struct shape *shape);
 static inline int complex_bytes(enum precision precision)
 {
     return 2 * (int)real_bytes(precision);
+}
+
+static inline int clf_lanes(enum precision precision)
+{
+    return BUNCH_BYTES / complex_bytes(precision);
 }
 
 #endif

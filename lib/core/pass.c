@@ -63,6 +63,8 @@ void clf_pass_describe(const struct pass *pass, char *text, size_t size)
     for (int i = 0; i < shape->radix_count; i++)
         used += (size_t)snprintf(radices + used, sizeof radices - used, " %d", shape->radices[i]);
     char sheaf[48] = "";
+    if (kernel->crosses_lanes)
+        snprintf(sheaf, sizeof sheaf, " and across the lanes");
     if (kernel->sheaf.lines > 0)
         snprintf(sheaf, sizeof sheaf, " and across %d in radix %d", kernel->sheaf.lines,
                  shape->sheaf_radix);
@@ -70,7 +72,9 @@ void clf_pass_describe(const struct pass *pass, char *text, size_t size)
     snprintf(text, size, "%s %" PRId64 " x %d%s%s, %s to %s, %s%s, %d lines on %d work-items%s%s",
              kernel->copies ? "copy" : action, pass->geometry.lines, kernel->length, sheaf,
              kernel->twiddled || kernel->sheaf.twiddled ? " with twiddles" : "", maps[INPUT],
-             maps[OUTPUT], kernel->general ? "general kernel" : "radices", radices, shape->tile,
-             shape->group_size, shape->derives_roots ? ", derived roots" : "",
+             maps[OUTPUT],
+             kernel->general ? kernel->in_lanes ? "general kernel, radices" : "general kernel"
+                             : "radices",
+             radices, shape->tile, shape->group_size, shape->derives_roots ? ", derived roots" : "",
              shape->looks_ahead ? ", looking ahead" : "");
 }

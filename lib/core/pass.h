@@ -71,8 +71,12 @@ enum table_slot {
     SLOT_COUNT
 };
 
-/* What the digits of a route multiply to: the length, a padded length, or the length less 1. */
-enum method { COOLEY_TUKEY, BLUESTEIN, RADER };
+enum method {
+    COOLEY_TUKEY,
+    BLUESTEIN, /* the digits multiply to a padded length */
+    RADER,     /* to the length less 1 */
+    IN_LANES, /* Cooley and Tukey's in one pass, on a CPU whose lanes are the first of two digits */
+};
 
 /* How the length of an axis is split into passes. */
 struct route {

@@ -21,6 +21,10 @@ bool clf_table_equal(const struct table *a, const struct table *b)
 static int64_t entry_count(const struct table *table)
 {
     switch (table->kind) {
+    case LANE_ROOTS:
+        return table->n + table->factor_count * MAX_PRIME_RADIX;
+    case LANE_SLOTS:
+        return 2 * (table->n + 1);
     case ROOT_SERIES:
         return table->count;
     case TWO_LEVEL_ROOTS:
@@ -35,8 +39,9 @@ static int64_t entry_count(const struct table *table)
 
 size_t clf_table_bytes(const struct table *table, enum precision precision)
 {
-    const size_t each =
-        table->kind == GENERATOR_POWERS ? sizeof(uint16_t) : 2 * real_bytes(precision);
+    const size_t each = table->kind == GENERATOR_POWERS || table->kind == LANE_SLOTS
+                            ? sizeof(uint16_t)
+                            : 2 * real_bytes(precision);
     return (size_t)entry_count(table) * each;
 }
 
@@ -153,6 +158,35 @@ static void fill_generator_powers(uint16_t *powers, int64_t prime)
         powers[k] = (uint16_t)power;
 }
 
+static bool fill_lane_roots(struct entries entries, const struct table *table)
+{
+    struct roots *roots = clf_roots_create(table->n);
+    if (!roots)
+        return false;
+    int64_t at = 0, done = table->n;
+    for (const int *radix = table->factors; done > 1; radix++) {
+        const int64_t step = table->n / done;
+        done /= *radix;
+        for (int i = 0; i < *radix; i++)
+            put(entries, at++, roots_at(roots, i * done * step));
+        for (int64_t j = 0; j < done; j++)
+            for (int i = 1; i < *radix; i++)
+                put(entries, at++, roots_at(roots, i * j * step));
+    }
+    free(roots);
+    return true;
+}
+
+/* A line of several stages has an unused slot after each block that the first one leaves. */
+static void fill_lane_slots(uint16_t *slots, const struct table *table)
+{
+    const int64_t n = table->n, block = table->factor_count > 1 ? n / table->factors[0] : n + 1;
+    for (int64_t k = 0; k <= n; k++)
+        slots[k] = (uint16_t)(k + k / block);
+    for (int64_t k = 0; k <= n; k++)
+        slots[n + 1 + k] = slots[k < n ? reverse_digits(k, table) : n];
+}
+
 static bool fill(struct entries entries, const struct table *table)
 {
     switch (table->kind) {
@@ -171,6 +205,11 @@ static bool fill(struct entries entries, const struct table *table)
         return fill_spectrum(entries, table);
     case GENERATOR_POWERS:
         fill_generator_powers(entries.data, table->n);
+        break;
+    case LANE_ROOTS:
+        return fill_lane_roots(entries, table);
+    case LANE_SLOTS:
+        fill_lane_slots(entries.data, table);
         break;
     case NO_TABLE:
         break;

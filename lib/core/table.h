@@ -26,8 +26,14 @@ enum table_kind {
     CHIRP_SPECTRUM,
     /* What Rader's algorithm multiplies by, for the prime n. Its one factor is n - 1. */
     RADER_SPECTRUM,
-    /* Entry k is g^k modulo the prime n, for k < n. These alone are not complex, but uint16_t. */
+    /* Entry k is g^k modulo the prime n, for k < n. These are uint16_t. */
     GENERATOR_POWERS,
+    /* The factors are a CPU kernel's radices. For a radix r before others whose product is `done`,
+     * the powers of w(r), and then for each j < done, w(done * r)^(i j) for 0 < i < r. */
+    LANE_ROOTS,
+    /* Where such a kernel keeps points 0 to n, and then where its stages leave them. Also uint16_t.
+     */
+    LANE_SLOTS,
 };
 
 /* Describes a table's contents completely. */

@@ -7,6 +7,7 @@
 
 struct target {
     bool is_cpu;
+    bool uses_lanes; /* it gets the kernels that are shaped for a CPU */
     bool has_double;
     bool limits_registers; /* its compiler takes a limit on registers */
     bool takes_ptx;        /* its compiler takes NVIDIA's assembly */

@@ -5,9 +5,15 @@
 
 #include <math.h>
 
+/* The type of the points, and the functions that multiply one by a cplx and divide one by i. */
+struct names {
+    const char *type, *mul, *over_i;
+};
+
 struct emitter {
     struct text *text;
     enum precision precision;
+    struct names names;
     int variables;
 };
 
@@ -25,7 +31,8 @@ static struct literal literal(const struct emitter *e, long double value)
 }
 
 #define DEFINE(e, format, ...)                                                                     \
-    (clf_emit((e)->text, "const cplx t%d = " format ";", (e)->variables, __VA_ARGS__),             \
+    (clf_emit((e)->text, "const %s t%d = " format ";", (e)->names.type, (e)->variables,            \
+              __VA_ARGS__),                                                                        \
      (e)->variables++)
 
 /* x times exp(-2 pi i power / period). Multiples of an eighth of a turn are cheaper. */
@@ -33,14 +40,14 @@ static int rotate(struct emitter *e, int x, int power, int period)
 {
     if (8 * power % period != 0) {
         const struct number root = clf_root(power, period);
-        return DEFINE(e, "mul(t%d, (cplx)(%s, %s))", x, literal(e, root.re).text,
+        return DEFINE(e, "%s(t%d, (cplx)(%s, %s))", e->names.mul, x, literal(e, root.re).text,
                       literal(e, root.im).text);
     }
     const int eighths = 8 * power / period;
     for (int i = 0; i < eighths / 2; i++)
-        x = DEFINE(e, "over_i(t%d)", x);
+        x = DEFINE(e, "%s(t%d)", e->names.over_i, x);
     if (eighths % 2 == 1)
-        x = DEFINE(e, "(t%d + over_i(t%d)) * %s", x, x, literal(e, M_SQRT1_2l).text);
+        x = DEFINE(e, "(t%d + %s(t%d)) * %s", x, e->names.over_i, x, literal(e, M_SQRT1_2l).text);
     return x;
 }
 
@@ -69,7 +76,7 @@ static void odd_prime(struct emitter *e, int n, int *x)
                 odd = DEFINE(e, "t%d + t%d * %s", odd, x[n - j], literal(e, -root.im).text);
         }
         y[k] = even;
-        y[n - k] = DEFINE(e, "over_i(t%d)", odd);
+        y[n - k] = DEFINE(e, "%s(t%d)", e->names.over_i, odd);
         sum_and_difference(e, &y[k], &y[n - k]);
     }
     for (int k = 0; k < n; k++)
@@ -119,11 +126,13 @@ static void transform(struct emitter *e, int n, int *x)
         composite(e, prime, n / prime, false, x);
 }
 
-void clf_emit_butterfly(struct text *text, enum precision precision, int radix)
+void clf_emit_butterfly(struct text *text, const struct kernel *kernel, int radix)
 {
-    struct emitter e = {text, precision, 0};
+    static const struct names names[] = {{"cplx", "mul", "over_i"},
+                                         {"bunch", "turn", "bunch_over_i"}};
+    struct emitter e = {text, kernel->precision, names[kernel->in_lanes], 0};
     int x[MAX_RADIX] = {0};
-    clf_emit(text, "INLINE void dft%d(cplx *x) {", radix);
+    clf_emit(text, "INLINE void dft%d(%s *x) {", radix, e.names.type);
     for (int i = 0; i < radix; i++)
         x[i] = DEFINE(&e, "x[%d]", i);
     transform(&e, radix, x);

@@ -15,8 +15,15 @@ struct text {
  * locale may print a comma. */
 void clf_emit(struct text *text, const char *format, ...) PRINTF_LIKE(2, 3);
 
-/* void dft<radix>(cplx *x): a forward transform in registers. */
-void clf_emit_butterfly(struct text *text, enum precision precision, int radix);
+/* The macros that every kernel has, and those that sheaf.cl adds. */
+void clf_emit_traits(struct text *text, const struct kernel *kernel);
+void clf_emit_sheaf_traits(struct text *text, const struct kernel *kernel);
+
+/* The kernel's function, up to where `c` points to its struct call. */
+void clf_emit_entry(struct text *text, const struct kernel *kernel);
+
+/* void dft<radix>(cplx *x): a forward transform in registers. In lanes, it takes bunches. */
+void clf_emit_butterfly(struct text *text, const struct kernel *kernel, int radix);
 
 /* The kernel's body for a GPU: points in registers, exchanged through local memory. */
 void clf_emit_gpu_stages(struct text *text, const struct kernel *kernel);

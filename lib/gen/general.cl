@@ -1,14 +1,12 @@
 /* Drives the stages of any pass, whose traits come as an argument. A group's lines lie in one of
- * two local arrays, and each stage moves them to the other. GROUP and TILE are powers of two. */
+ * two local arrays, and each stage moves them to the other. GROUP and TILE are powers of two.
+ * The PITCH between lines is odd, which spreads a column over the banks of local memory. */
 
 #if GROUP == 1
 #define SYNCHRONISE(memories)
 #else
 #define SYNCHRONISE(memories) barrier(memories)
 #endif
-
-/* An odd distance between lines spreads a column over the banks of local memory. */
-#define PITCH (LENGTH | 1)
 
 /* A work-item's share of a group's points, such that neighbours reach neighbouring addresses. */
 struct share {
@@ -36,8 +34,9 @@ INLINE void load_lines(const struct call *c, int lines, local cplx *to)
         const struct line line = LINE;
         FOR_POINTS(share, LENGTH) {
             cplx v = load(c, line, k);
+            const idx rest = line.at[REST] + k * c->g->rest_step;
             if (TWIDDLED)
-                v = mul(v, two_level_root(c, line.at[DIGIT] * (line.at[REST] + k * c->g->rest_step)));
+                v = mul(v, two_level_root(c, line.at[DIGIT] * rest));
             to[t * PITCH + k] = v;
         }
     }

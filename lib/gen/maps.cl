@@ -1,5 +1,5 @@
 /* Loads and stores, in four layers: storage or view, parking, packing, and then position, bound and
- * chirp or order. The names in capitals that start with IN_ and OUT_ are the fields of struct map. */
+ * chirp or order. Names in capitals that start with IN_ and OUT_ are fields of struct map. */
 
 /* The twins of enum storage and enum packing. */
 enum { INTERLEAVED, PLANAR, REAL };
@@ -49,13 +49,20 @@ INLINE void deliver(const struct call *c, struct line line, idx k, cplx v)
     }
 }
 
+/* A CPU's general kernel would take twice as long to compile with a copy of these for each use. */
+#if GENERAL && IN_LANES
+#define OFTEN_USED AS_WRITTEN
+#else
+#define OFTEN_USED INLINE
+#endif
+
 /* Parked lines are fetched or delivered as a whole, in sheaf.cl. */
-INLINE cplx get(const struct call *c, struct line line, idx k)
+OFTEN_USED cplx get(const struct call *c, struct line line, idx k)
 {
     return IN_PARKED ? c->parked[line.slot[IN] + (uint)k * IN_SLOT_STEP] : fetch(c, line, k);
 }
 
-INLINE void put(const struct call *c, struct line line, idx k, cplx v)
+OFTEN_USED void put(const struct call *c, struct line line, idx k, cplx v)
 {
     if (OUT_PARKED)
         c->parked[line.slot[OUT] + (uint)k * OUT_SLOT_STEP] = v;
@@ -152,8 +159,9 @@ INLINE idx position_out(const struct call *c, struct line line, idx k)
 /* A convolution's second transform runs forward, so it leaves the conjugate. */
 INLINE cplx unchirp(const struct call *c, struct line line, idx k, cplx v)
 {
+    const idx last = (idx)c->g->length[OUT] - 1;
     if (OUT_CHIRPED)
-        return mul(conjugate(v), c->chirp[min(position_out(c, line, k), (idx)c->g->length[OUT] - 1)]);
+        return mul(conjugate(v), c->chirp[min(position_out(c, line, k), last)]);
     return PERMUTED ? conjugate(v) : v;
 }
 

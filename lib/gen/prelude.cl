@@ -1,5 +1,6 @@
 /* What every kernel starts with, after its types and traits. */
 #define INLINE static inline __attribute__((always_inline))
+#define AS_WRITTEN static __attribute__((noinline, cold)) /* no loop is unrolled or copied */
 #define UNROLL _Pragma("unroll")
 
 /* The twins of what core/tensor.h and core/pass.h declare. */

@@ -4,15 +4,20 @@
 /* The twin of enum factors. */
 enum { IN_A_ROW, STRIDED, HERMITIAN, PAIRED };
 
-INLINE cplx product(const struct call *c, global const cplx *spectrum, struct line line, int k,
-                    cplx v)
+INLINE cplx factor_of(const struct call *c, global const cplx *spectrum, struct line line, int k)
 {
     if (FACTORS == IN_A_ROW)
-        return conjugate(mul(v, (spectrum + line.at[POSITION])[k]));
+        return (spectrum + line.at[POSITION])[k];
     const idx at = line.at[POSITION] + k * (idx)c->g->position_step;
     const idx mirror = FACTORS == HERMITIAN ? (idx)c->g->mirror_period - at : at;
     const cplx factor = spectrum[min(at, mirror)];
-    return conjugate(mul(v, mirror < at ? conjugate(factor) : factor));
+    return mirror < at ? conjugate(factor) : factor;
+}
+
+INLINE cplx product(const struct call *c, global const cplx *spectrum, struct line line, int k,
+                    cplx v)
+{
+    return conjugate(mul(v, factor_of(c, spectrum, line, k)));
 }
 
 /* Unfolds points k and k + LENGTH of the real line's spectrum, multiplies both and folds them. */

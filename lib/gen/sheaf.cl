@@ -1,7 +1,7 @@
 /* The lines of a specialised kernel's group, and the way of parked ones to and from memory.
  *
- * Line t of a group is line b = t / WIDTH of sheaf w = t % WIDTH. The transform across a sheaf takes
- * one step or two, in place, and the second leaves the digits of b reversed. */
+ * Line t of a group is line b = t / WIDTH of sheaf w = t % WIDTH. The transform across a sheaf
+ * takes one step or two, in place, and the second leaves the digits of b reversed. */
 
 #define PARKED(side) ((side) == IN ? IN_PARKED : OUT_PARKED)
 #define BY_COLUMN(side) ((side) == IN ? IN_BY_COLUMN : OUT_BY_COLUMN)
@@ -35,7 +35,7 @@ INLINE struct line line_in_group(const struct call *c, uint t)
 
 #if IN_PARKED || OUT_PARKED
 
-/* Butterfly j across sheaf w, at element k. Neighbouring work-items reach neighbouring addresses. */
+/* Butterfly j across sheaf w, at element k. Neighbours reach neighbouring addresses. */
 struct piece {
     uint w, k, j;
 };
@@ -53,7 +53,8 @@ INLINE struct piece piece_of(int side, uint radix, uint item, uint round)
     const uint number = MEMBER(side, item) + round * TEAM(side);
     const uint j = radix < SHEAF ? number / (n * width) : 0, rest = number - j * n * width;
     const struct piece staying = {WIDTH > 1 ? item / TEAM(side) : 0, rest, j};
-    const struct piece in_column = {number % WIDTH, rest / WIDTH, j}, in_row = {rest / n, rest % n, j};
+    const struct piece in_column = {number % WIDTH, rest / WIDTH, j};
+    const struct piece in_row = {rest / n, rest % n, j};
     return STAYS(side) ? staying : BY_COLUMN(side) ? in_column : in_row;
 }
 
@@ -95,10 +96,11 @@ INLINE void take_second_step_in(const struct call *c, uint item)
     FOR_PIECES(IN, SHEAF_RADIX_1) {
         const struct piece p = piece_of(IN, SHEAF_RADIX_1, item, r);
         cplx x[SHEAF_RADIX_1];
-        FOR_RADIX(SHEAF_RADIX_1) x[i] = c->parked[slot_of(IN, p.w, p.j * SHEAF_RADIX_1 + i, p.k)];
+        const uint first = p.j * SHEAF_RADIX_1;
+        FOR_RADIX(SHEAF_RADIX_1) x[i] = c->parked[slot_of(IN, p.w, first + i, p.k)];
         SHEAF_DFT_1(x);
         FOR_RADIX(SHEAF_RADIX_1)
-            c->parked[slot_of(IN, p.w, p.j * SHEAF_RADIX_1 + i, p.k)] = reverse_for_hartley(IN, x[i]);
+            c->parked[slot_of(IN, p.w, first + i, p.k)] = reverse_for_hartley(IN, x[i]);
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 }
@@ -116,8 +118,8 @@ INLINE void fetch_parked_lines(const struct call *c, uint item)
         const struct piece p = piece_of(IN, IN_RADIX, item, r);
         const struct line line = line_of_sheaf(c, p.w, 0);
         cplx *x = v + r * IN_RADIX;
-        FOR_RADIX(IN_RADIX)
-            x[i] = twiddle_line(c, IN, line, p.j + i * SHEAF_RADIX_1, reverse_for_hartley(IN, x[i]));
+        FOR_RADIX(IN_RADIX) x[i] = reverse_for_hartley(IN, x[i]);
+        FOR_RADIX(IN_RADIX) x[i] = twiddle_line(c, IN, line, p.j + i * SHEAF_RADIX_1, x[i]);
         if (CROSSES(IN))
             park_first_step(c, IN, p, x);
         else

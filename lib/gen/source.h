@@ -13,6 +13,8 @@ enum argument {
     ARGUMENT_TABLES = 4, /* by slot */
     ARGUMENT_GEOMETRY = ARGUMENT_TABLES + SLOT_COUNT,
     ARGUMENT_TRAITS,
+    ARGUMENT_POINTS, /* local; PoCL miscompiles a static array that reaches a function out of line
+                      */
     ARGUMENT_USER,
     ARGUMENT_EXTRAS,
     ARGUMENT_COUNT
@@ -26,15 +28,16 @@ static inline bool clf_input_can_be_implied(const struct kernel *kernel)
     return !kernel->callbacks;
 }
 
-enum { TRAIT_COUNT = 22 };
+enum { TRAIT_COUNT = 24 + MAX_RADICES };
 
-/* What a general kernel is told of the fields that a specialised one has in its source. */
+/* What a general kernel, or a CPU's, is told of the fields that a specialised one has in its
+ * source. */
 void clf_trait_values(const struct kernel *kernel, int32_t values[TRAIT_COUNT]);
 
 /* The loops that the kernel's geometry argument holds. */
 static inline int clf_loop_room(const struct kernel *kernel)
 {
-    return kernel->general ? MAX_KERNEL_LOOPS : kernel->loop_count;
+    return kernel->general || kernel->in_lanes ? MAX_KERNEL_LOOPS : kernel->loop_count;
 }
 
 /* Release with free. NULL if memory is short. */

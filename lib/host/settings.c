@@ -7,16 +7,6 @@
 /* Enough to fill a PCIe 5 bus. */
 enum { DEFAULT_THREADS = 16 };
 
-/* Avoids tolower, which follows the program's locale. */
-void clf_settings_fold(const char *text, char *folded, size_t size)
-{
-    size_t used = 0;
-    for (; text && *text && used + 1 < size; text++)
-        if (!strchr(" \t\r\n", *text))
-            folded[used++] = (char)(*text >= 'A' && *text <= 'Z' ? *text - 'A' + 'a' : *text);
-    folded[used] = '\0';
-}
-
 static bool read_staging(bool *always_stage, struct error *error)
 {
     char value[64];

@@ -3,8 +3,7 @@
 #define CLFFTW_HOST_SETTINGS_H
 
 #include "core/error.h"
-
-#include <stddef.h>
+#include "core/setting.h"
 
 struct settings {
     bool always_stage;
@@ -14,8 +13,5 @@ struct settings {
 
 /* Reads CLFFTW_STAGING, CLFFTW_THREADS and the calling thread's CPU affinity. */
 bool clf_settings_read(struct settings *settings, struct error *error);
-
-/* The form in which settings are compared: lower case, with no white space. NULL is empty. */
-void clf_settings_fold(const char *text, char *folded, size_t size);
 
 #endif

@@ -104,17 +104,30 @@ static void try_padded_lengths(struct search *search)
 static void try_rader(struct search *search)
 {
     const int64_t n = search->job->axis.n;
-    if (search->builder->preference.general || search->job->packing[OUTPUT] == FOLDED ||
+    if (!clf_can_park(search->builder) || search->job->packing[OUTPUT] == FOLDED ||
         n > search->longest || clf_smallest_prime(n) < n || !clf_is_smooth(n - 1, MAX_PRIME_RADIX))
         return;
     search->route = (struct route){RADER, 1, {(int)n - 1}};
     try_route(search);
 }
 
+static void try_in_lanes(struct search *search)
+{
+    const int lanes = clf_lanes(search->builder->problem->precision);
+    const int64_t n = search->job->axis.n;
+    if (!search->builder->target->uses_lanes || n % lanes != 0 || n == lanes ||
+        n / lanes > search->longest || search->job->filter.applies)
+        return;
+    search->route = (struct route){IN_LANES, 2, {lanes, (int)(n / lanes)}};
+    try_route(search);
+}
+
 static void try_routes(struct search *search)
 {
     if (clf_is_smooth(search->job->axis.n, MAX_PRIME_RADIX)) {
+        search->route.method = COOLEY_TUKEY;
         try_length(search, search->job->axis.n);
+        try_in_lanes(search);
     } else {
         try_rader(search);
         try_padded_lengths(search);
@@ -150,8 +163,9 @@ static const struct route *chosen_route(const struct search *search)
 void clf_add_axis(struct builder *builder, const struct job *job)
 {
     struct search search = {.builder = builder, .job = job};
-    search.longest = (builder->preference.general ? clf_longest_general_line : clf_longest_line)(
-        builder->target, builder->problem->precision);
+    search.longest = (clf_plans_for_general_gpu_kernel(builder)
+                          ? clf_longest_general_line
+                          : clf_longest_line)(builder->target, builder->problem->precision);
     search.wanted = clf_recipe_take(&builder->preference.recipe);
     try_routes(&search);
     if (search.fitted == 0 && *search.wanted.text) {

@@ -209,8 +209,10 @@ void clf_builder_add(struct builder *builder, struct pass *pass)
 
     pass->job = builder->job;
     pass->route = builder->route;
-    builder->cost += builder->preference.general ? clf_make_general(pass, builder->target)
-                                                 : specialise(builder, pass);
+    pass->kernel.general = builder->preference.general;
+    builder->cost += clf_plans_for_general_gpu_kernel(builder)
+                         ? clf_make_general(pass, builder->target)
+                         : specialise(builder, pass);
     if (!builder->trial)
         builder->out_of_memory |= !clf_schedule_append(&builder->schedule, pass);
 }

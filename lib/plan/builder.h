@@ -58,6 +58,18 @@ struct job {
     } sheaf;
 };
 
+/* That one has shapes and limits of its own. A CPU's has the same as its specialised kernels. */
+static inline bool clf_plans_for_general_gpu_kernel(const struct builder *builder)
+{
+    return builder->preference.general && !builder->target->uses_lanes;
+}
+
+/* Only a GPU's specialised kernels do, so only they have sheaves and Rader's algorithm. */
+static inline bool clf_can_park(const struct builder *builder)
+{
+    return !builder->preference.general && !builder->target->uses_lanes;
+}
+
 struct region clf_region_of_side(const struct problem *problem, enum side side);
 
 /* Gives one side of a tensor the strides of a packed array in scratch, above the floor, which

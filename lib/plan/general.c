@@ -83,7 +83,6 @@ double clf_make_general(struct pass *pass, const struct target *target)
     struct kernel *kernel = &pass->kernel;
     if (kernel->length > clf_longest_general_line(target, kernel->precision))
         return INFINITY;
-    kernel->general = true;
     kernel->shape = (struct shape){.tile = tile_of(pass, target),
                                    .group_size = group_size(target),
                                    .exchange_points = 2 * room(target, kernel->precision)};

@@ -92,7 +92,7 @@ bool clf_has_groupings(const struct builder *builder)
 {
     const struct problem *problem = builder->problem;
     return problem->dims.rank > 1 && problem->kind != REAL_TO_REAL && !problem->filters &&
-           !builder->preference.general;
+           clf_can_park(builder);
 }
 
 /* The cheapest that costs less than the limit and has another number of jobs, or -1. */

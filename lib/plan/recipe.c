@@ -19,8 +19,10 @@ struct word clf_grouping_word(struct grouping grouping)
 
 struct word clf_route_word(const struct route *route)
 {
-    static const char *const names[] = {
-        [COOLEY_TUKEY] = "digits", [BLUESTEIN] = "padded", [RADER] = "permuted"};
+    static const char *const names[] = {[COOLEY_TUKEY] = "digits",
+                                        [BLUESTEIN] = "padded",
+                                        [RADER] = "permuted",
+                                        [IN_LANES] = "lanes"};
     return list_word(names[route->method], route->digits, route->count);
 }
 

@@ -1,8 +1,10 @@
 #include "plan/shape.h"
 
 #include "core/factor.h"
+#include "plan/ahead.h"
 #include "plan/cost.h"
 #include "plan/exchange.h"
+#include "plan/lanes.h"
 
 #include <math.h>
 #include <string.h>
@@ -12,13 +14,11 @@ enum {
     MAX_GROUP = 1024,
     MAX_TILE = 2048,
     MAX_ROUNDS = 8,
-    BYTES_AHEAD = 32 << 10, /* for each compute unit: enough to hide a load, and to stay cached */
-    UNCACHED_DISTANCES = 4, /* a smaller input is often in the cache already */
-    ALIKE_SHARE = 3,        /* see rival_of */
-    ALWAYS_ONE_STEP = 16,   /* lines of a sheaf */
-    MAX_POINT_BYTES = 512,  /* in a work-item's registers */
-    MAX_CPU_RADIX = 16,     /* larger butterflies only slow a CPU's compiler down */
-    SHORT_ROW_BYTES = 64,   /* shorter runs may do better through local memory */
+    ALIKE_SHARE = 3,       /* see rival_of */
+    ALWAYS_ONE_STEP = 16,  /* lines of a sheaf */
+    MAX_POINT_BYTES = 512, /* in a work-item's registers */
+    MAX_CPU_RADIX = 16,    /* larger butterflies only slow a CPU's compiler down */
+    SHORT_ROW_BYTES = 64,  /* shorter runs may do better through local memory */
 };
 
 /* Derived twiddles are a little less accurate, so they must save this much time. */
@@ -49,6 +49,8 @@ static int max_group(const struct target *target)
 
 int64_t clf_longest_line(const struct target *target, enum precision precision)
 {
+    if (target->uses_lanes)
+        return clf_longest_lane_line(target);
     const int64_t in_local = target->local_bytes / complex_bytes(precision);
     return min64(MAX_LINE, min64(in_local, max_group(target) * max_points(precision)));
 }
@@ -250,44 +252,24 @@ static void try_factorings(struct search *search, int *radices, int count, int l
     }
 }
 
-/* A bound on geometry.elements that the kernel's source determines; 0 if it cannot look ahead. */
-static int elements_ahead(const struct pass *pass, const struct target *target)
+static int take_lane_shapes(struct search *search)
 {
-    const struct kernel *kernel = &pass->kernel;
-    const struct map *in = &kernel->maps[INPUT];
-    if (!target->prefetches || pass->geometry.elements == 0 || in->callee != UNCALLED ||
-        (in->partial && in->view != DIRECT))
-        return 0;
-    const int points = in->chirped ? (kernel->length + 1) / 2 : kernel->length;
-    return in->view != DIRECT ? 2 * points : points;
-}
-
-static int64_t line_bytes(const struct pass *pass)
-{
-    const struct kernel *kernel = &pass->kernel;
-    const struct map *in = &kernel->maps[INPUT];
-    const int64_t elements =
-        in->partial ? kernel->length / (in->chirped ? 2 : 1) : pass->geometry.elements;
-    return max64(elements, 1) * clf_sheaf_lines(kernel) * (int64_t)real_bytes(kernel->precision) *
-           (in->storage == REAL ? 1 : 2);
-}
-
-static int64_t lines_ahead(const struct pass *pass, const struct target *target)
-{
-    return ceil_div((int64_t)BYTES_AHEAD * target->compute_units, line_bytes(pass));
-}
-
-static bool can_look_ahead(const struct pass *pass, const struct target *target)
-{
-    return elements_ahead(pass, target) > 0 &&
-           pass->geometry.lines > UNCACHED_DISTANCES * lines_ahead(pass, target);
+    struct candidate candidates[MAX_LANE_SHAPES];
+    const int count = clf_list_lane_shapes(&search->pass, search->target, candidates);
+    for (int i = 0; i < count; i++)
+        if (!search->wanted ||
+            strcmp(clf_shape_word(&candidates[i].shape).text, search->wanted->text) == 0)
+            rank(search, candidates[i]);
+    return search->count;
 }
 
 static int run_search(struct search *search)
 {
     const struct kernel *kernel = &search->pass.kernel;
     int radices[MAX_RADICES] = {1, 1};
-    search->can_look_ahead = can_look_ahead(&search->pass, search->target);
+    if (search->target->uses_lanes)
+        return take_lane_shapes(search);
+    search->can_look_ahead = clf_can_look_ahead(&search->pass, search->target);
     if (kernel->length == 1)
         try_radices(search, radices, 1);
     else if (kernel->copies)
@@ -352,12 +334,14 @@ static bool wants_register_limit(const struct kernel *kernel)
 void clf_apply_shape(struct pass *pass, const struct shape *shape, const struct target *target)
 {
     struct kernel *kernel = &pass->kernel;
+    if (target->uses_lanes) {
+        clf_apply_lane_shape(pass, shape);
+        return;
+    }
     kernel->shape = *shape;
     if (target->limits_registers && wants_register_limit(kernel))
         kernel->shape.register_limit = clf_register_limit(shape, target);
-    kernel->elements_ahead = elements_ahead(pass, target);
-    pass->geometry.groups_ahead =
-        shape->looks_ahead ? ceil_div(lines_ahead(pass, target), clf_kernel_width(kernel)) : 0;
+    clf_set_distance_ahead(pass, target);
     clf_lay_out_exchanges(kernel, target);
     choose_tables(pass);
 }

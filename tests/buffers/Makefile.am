@@ -1,6 +1,7 @@
 # Holds the library and Check, so that it can be copied to a machine with only OpenCL.
 check_PROGRAMS = test_buffers
-TESTS = $(check_PROGRAMS)
+dist_check_SCRIPTS = as-gpu
+TESTS = $(check_PROGRAMS) as-gpu
 
 test_buffers_CPPFLAGS = $(AM_CPPFLAGS) -I$(top_srcdir)/compat
 test_buffers_CFLAGS = $(AM_CFLAGS) $(CHECK_CFLAGS)

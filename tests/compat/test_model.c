@@ -27,12 +27,18 @@ static bool wins(int64_t n, int64_t batch, struct circumstances circumstances)
     return clf_device_wins(forecast(rows(n, batch, 1), circumstances));
 }
 
+static bool any_could_win(int64_t n, int64_t batch, struct circumstances circumstances)
+{
+    const struct problem problem = rows(n, batch, 1);
+    return clf_any_device_could_win(&problem, circumstances);
+}
+
 START_TEST(no_device_wins_a_small_transform)
 {
     for (int64_t n = 1; n <= 1024; n++)
-        ck_assert(!wins(n, 1, clf_with_best_device(gpu_server)));
-    ck_assert(!wins(16384, 1, clf_with_best_device(gpu_server)));
-    ck_assert(!wins(1 << 24, 0, clf_with_best_device(gpu_server)));
+        ck_assert(!any_could_win(n, 1, gpu_server));
+    ck_assert(!any_could_win(16384, 1, gpu_server));
+    ck_assert(!any_could_win(1 << 24, 0, gpu_server));
 }
 END_TEST
 
@@ -110,6 +116,33 @@ START_TEST(a_batch_crosses_the_bus_both_ways_at_once)
 }
 END_TEST
 
+static const struct circumstances two_cores = {.cpus = 2,
+                                               .fftw_threads = 2,
+                                               .copying_threads = 2,
+                                               .device_class = CPU_DEVICE,
+                                               .compute_units = 2};
+
+START_TEST(a_cpu_device_wins_only_what_fftw_finds_hard)
+{
+    ck_assert(wins(1 << 22, 1, two_cores));
+    ck_assert(any_could_win(1 << 22, 1, two_cores));
+    ck_assert(wins(1009, 32768, two_cores));
+    ck_assert(!wins(1 << 16, 1, two_cores));
+    ck_assert(!wins(256, 4096, two_cores));
+}
+END_TEST
+
+START_TEST(a_cpus_general_kernel_is_slow_on_scattered_elements)
+{
+    struct circumstances estimating = two_cores;
+    estimating.estimating = true;
+    const struct problem dense = rows(4096, 4096, 1), scattered = rows(4096, 4096, 3);
+    ck_assert(forecast(dense, estimating).device == forecast(dense, two_cores).device);
+    ck_assert_double_gt(forecast(scattered, estimating).device,
+                        2 * forecast(scattered, two_cores).device);
+}
+END_TEST
+
 START_TEST(an_accelerator_never_wins)
 {
     struct circumstances unknown = gpu_server;
@@ -129,6 +162,8 @@ TCase *model_tests(void)
     tcase_add_test(tests, scattered_elements_and_few_threads_slow_the_copy);
     tcase_add_test(tests, pinned_arrays_need_no_copying_threads);
     tcase_add_test(tests, a_batch_crosses_the_bus_both_ways_at_once);
+    tcase_add_test(tests, a_cpu_device_wins_only_what_fftw_finds_hard);
+    tcase_add_test(tests, a_cpus_general_kernel_is_slow_on_scattered_elements);
     tcase_add_test(tests, an_accelerator_never_wins);
     return tests;
 }

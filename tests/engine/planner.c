@@ -17,6 +17,7 @@ static const struct {
 static struct target made_up(int index)
 {
     return (struct target){.is_cpu = targets[index].is_cpu,
+                           .uses_lanes = targets[index].is_cpu,
                            .has_double = true,
                            .compute_units = targets[index].compute_units,
                            .max_group_size = targets[index].group_size,
@@ -32,7 +33,7 @@ static void assert_fits(const struct kernel *kernel, const struct target *target
     ck_assert_int_le(shape->group_size, target->max_group_size);
     ck_assert_int_le((int64_t)shape->exchange_points * complex_bytes(kernel->precision),
                      target->local_bytes);
-    if (kernel->general)
+    if (kernel->general && !kernel->in_lanes)
         ck_assert_int_ge(shape->exchange_points, INT64_C(2) * (kernel->length | 1) * shape->tile);
     else
         ck_assert_int_eq(clf_product(shape->radices, shape->radix_count),
@@ -148,6 +149,19 @@ START_TEST(speed_costs_little_memory)
 }
 END_TEST
 
+START_TEST(a_cpu_spreads_a_lone_transform_over_its_cores)
+{
+    struct target target = made_up(COUNT(targets) - 2);
+    target.compute_units = 16;
+    const struct problem problem = batch_of(SINGLE, FORWARD, (int64_t[3]){1 << 18}, 1);
+    struct schedule schedule = schedule_of(&problem, &target);
+    for (const struct pass *pass = schedule.passes; pass < schedule.passes + schedule.pass_count;
+         pass++)
+        ck_assert_int_ge(pass->geometry.lines / pass->kernel.shape.tile, target.compute_units);
+    clf_schedule_free(&schedule);
+}
+END_TEST
+
 START_TEST(indices_are_wide_only_where_they_must_be)
 {
     const struct problem problem =
@@ -179,6 +193,7 @@ TCase *planner_tests(void)
                         REAL_TO_REAL + 1);
     tcase_add_test(tests, a_prime_after_a_smooth_length_is_not_padded);
     tcase_add_loop_test(tests, speed_costs_little_memory, 0, 2);
+    tcase_add_test(tests, a_cpu_spreads_a_lone_transform_over_its_cores);
     tcase_add_loop_test(tests, indices_are_wide_only_where_they_must_be, 0, 2);
     tcase_add_test(tests, refuses_double_without_fp64);
     return tests;

@@ -4,10 +4,17 @@
 
 #include <stdlib.h>
 
+static struct target target;
+
+static void take_gpu(void)
+{
+    target = large_gpu;
+}
+
 static void recipe_of(const struct problem *problem, struct preference preference,
                       char recipe[MAX_RECIPE_BYTES])
 {
-    struct schedule schedule = schedule_with(problem, &large_gpu, preference);
+    struct schedule schedule = schedule_with(problem, &target, preference);
     clf_recipe_write(&schedule, recipe);
     clf_schedule_free(&schedule);
 }
@@ -59,9 +66,10 @@ static const char *const useless[] = {
 START_TEST(a_useless_recipe_gives_the_first_candidate)
 {
     const struct problem problem = batch_of(SINGLE, FORWARD, (int64_t[3]){1024}, 10000);
+    target.is_cpu = target.uses_lanes = _i >= COUNT(useless);
     char first[MAX_RECIPE_BYTES], followed[MAX_RECIPE_BYTES];
     recipe_of(&problem, (struct preference){0}, first);
-    recipe_of(&problem, (struct preference){.recipe = useless[_i]}, followed);
+    recipe_of(&problem, (struct preference){.recipe = useless[_i % COUNT(useless)]}, followed);
     ck_assert_str_eq(followed, first);
 }
 END_TEST
@@ -69,8 +77,9 @@ END_TEST
 TCase *recipe_tests(void)
 {
     TCase *tests = tcase_create("recipe");
+    tcase_add_checked_fixture(tests, take_gpu, NULL);
     tcase_add_loop_test(tests, a_recipe_gives_back_any_candidate, 0, COUNT(lengths));
     tcase_add_test(tests, a_stored_recipe_is_followed);
-    tcase_add_loop_test(tests, a_useless_recipe_gives_the_first_candidate, 0, COUNT(useless));
+    tcase_add_loop_test(tests, a_useless_recipe_gives_the_first_candidate, 0, 2 * COUNT(useless));
     return tests;
 }

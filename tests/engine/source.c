@@ -56,11 +56,33 @@ START_TEST(one_general_kernel_serves_every_pass)
 }
 END_TEST
 
+START_TEST(one_kernel_serves_every_smooth_complex_pass_on_a_cpu)
+{
+    struct target cpu = large_gpu;
+    cpu.is_cpu = cpu.uses_lanes = true;
+    char *first = NULL;
+    for (int64_t n = 10; n < 5000000; n *= 6) {
+        const struct problem problem = batch_of(SINGLE, FORWARD, (int64_t[3]){22, n}, 3);
+        struct schedule schedule = schedule_of(&problem, &cpu);
+        first = first ? first : clf_generate(&schedule.passes[0].kernel);
+        for (int i = 0; i < schedule.pass_count; i++) {
+            char *source = clf_generate(&schedule.passes[i].kernel);
+            ck_assert(strcmp(source, first) == 0);
+            free(source);
+        }
+        clf_schedule_free(&schedule);
+    }
+    ck_assert_ptr_null(strstr(first, "barrier("));
+    free(first);
+}
+END_TEST
+
 TCase *source_tests(void)
 {
     TCase *tests = tcase_create("source");
     tcase_add_test(tests, one_kernel_serves_both_directions_and_any_large_batch);
     tcase_add_loop_test(tests, single_precision_needs_no_fp64, 0, REAL_TO_REAL + 1);
     tcase_add_test(tests, one_general_kernel_serves_every_pass);
+    tcase_add_test(tests, one_kernel_serves_every_smooth_complex_pass_on_a_cpu);
     return tests;
 }

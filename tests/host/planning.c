@@ -94,6 +94,7 @@ END_TEST
 
 START_TEST(more_rigour_tries_more_and_its_recipe_needs_no_search)
 {
+    setenv("CLFFTW_KERNELS", "gpu", 1); /* a CPU's candidates share one program */
     start_counting();
     clf_host_plan_destroy(plan_rows(FORWARD, 12, 50, measure));
     const int measured = programs;

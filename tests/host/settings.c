@@ -1,4 +1,5 @@
 #include "host/settings.h"
+#include "host/host.h"
 #include "suites.h"
 
 #include <sched.h>
@@ -51,11 +52,28 @@ START_TEST(names_a_bad_value)
 }
 END_TEST
 
+static const char *const kernels[] = {" GPU\r", "auto", "fast"};
+
+START_TEST(kernels_are_a_gpus_only_there_or_on_request)
+{
+    struct error error;
+    setenv("CLFFTW_KERNELS", kernels[_i], 1);
+    const struct device *device = clf_host_device(&error);
+    if (_i == 2) {
+        ck_assert_ptr_null(device);
+        assert_mentions(&error, "CLFFTW_KERNELS is \"fast\"");
+    } else {
+        ck_assert_int_eq(device->target.uses_lanes, _i == 1 && device->target.is_cpu);
+    }
+}
+END_TEST
+
 TCase *settings_tests(void)
 {
     TCase *tests = tcase_create("settings");
     tcase_add_test(tests, reads_staging);
     tcase_add_test(tests, limits_threads_by_setting_and_by_affinity);
     tcase_add_loop_test(tests, names_a_bad_value, 0, COUNT(mistakes));
+    tcase_add_loop_test(tests, kernels_are_a_gpus_only_there_or_on_request, 0, COUNT(kernels));
     return tests;
 }

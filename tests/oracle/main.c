@@ -20,7 +20,7 @@ static void add_suites(SRunner *runner)
         memory_suite,  buffers_suite, huge_suite};
     if (settings.problem) {
         Suite *suite = suite_create("chosen");
-        add_problems_once(suite, "problem", chosen_problem, 1, 1);
+        add_problems_as_given(suite, "problem", chosen_problem, 1, 1);
         srunner_add_suite(runner, suite);
         return;
     }

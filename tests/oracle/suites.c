@@ -56,8 +56,7 @@ START_TEST(matches_the_oracle)
 }
 END_TEST
 
-/* Returns NULL if this shard gets none of the problems. */
-static TCase *add_batches(Suite *suite, const char *name, struct batch all, int size)
+static void add_batches(Suite *suite, const char *name, struct batch all, int size)
 {
     const int start = batch_count;
     for (int first = 0; first < all.end; first += size) {
@@ -69,11 +68,8 @@ static TCase *add_batches(Suite *suite, const char *name, struct batch all, int 
         batches[batch_count++] = (struct batch){all.make, all.specialised, first,
                                                 first + size < all.end ? first + size : all.end};
     }
-    if (batch_count == start)
-        return NULL;
-    TCase *tcase = add_case(suite, name);
-    tcase_add_loop_test(tcase, matches_the_oracle, start, batch_count);
-    return tcase;
+    if (batch_count > start)
+        tcase_add_loop_test(add_case(suite, name), matches_the_oracle, start, batch_count);
 }
 
 void add_problems(Suite *suite, const char *name, struct spec (*make)(int), int count, int batch)
@@ -82,10 +78,8 @@ void add_problems(Suite *suite, const char *name, struct spec (*make)(int), int 
     add_batches(suite, name, (struct batch){make, false, 0, count}, GENERAL_BATCHES * batch);
 }
 
-void add_problems_once(Suite *suite, const char *name, struct spec (*make)(int), int count,
-                       int batch)
+void add_problems_as_given(Suite *suite, const char *name, struct spec (*make)(int), int count,
+                           int batch)
 {
-    TCase *tcase = add_batches(suite, name, (struct batch){make, false, 0, count}, batch);
-    if (tcase)
-        tcase_set_tags(tcase, "once");
+    add_batches(suite, name, (struct batch){make, false, 0, count}, batch);
 }

@@ -35,10 +35,9 @@ bool my_turn(void);
  * problems do. */
 void add_problems(Suite *suite, const char *name, struct spec (*make)(int), int count, int batch);
 
-/* The same with only the problems' own effort. The script `run` leaves these out of its second way
- * of staging. */
-void add_problems_once(Suite *suite, const char *name, struct spec (*make)(int), int count,
-                       int batch);
+/* The same with only the problems' own effort. */
+void add_problems_as_given(Suite *suite, const char *name, struct spec (*make)(int), int count,
+                           int batch);
 
 /* Has Check name this problem if the test crashes. */
 void mark_problem(const struct spec *spec);

@@ -52,7 +52,7 @@ Suite *buffers_suite(void)
 {
     Suite *suite = suite_create("buffers");
     const int extra = settings.depth - 1;
-    add_problems_once(suite, "layouts", of_any_layout, 400 * settings.depth, 200);
-    add_problems_once(suite, "callbacks", with_callbacks, QUICK_CALLED + 60 * extra, 4);
+    add_problems_as_given(suite, "layouts", of_any_layout, 400 * settings.depth, 200);
+    add_problems_as_given(suite, "callbacks", with_callbacks, QUICK_CALLED + 60 * extra, 4);
     return suite;
 }

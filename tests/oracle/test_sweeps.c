@@ -56,9 +56,9 @@ Suite *sweeps_suite(void)
 {
     Suite *suite = suite_create("sweeps");
     const int depth = settings.depth;
-    add_problems_once(suite, "lengths", kind_and_length, KINDS * LENGTHS_PER_DEPTH * depth,
-                      KINDS * 64);
-    add_problems_once(suite, "layouts", of_short_lengths, SHORT_PER_DEPTH * depth, 500);
-    add_problems_once(suite, "long", of_long_lengths, LONG_PER_DEPTH * depth, 100);
+    add_problems_as_given(suite, "lengths", kind_and_length, KINDS * LENGTHS_PER_DEPTH * depth,
+                          KINDS * 64);
+    add_problems_as_given(suite, "layouts", of_short_lengths, SHORT_PER_DEPTH * depth, 500);
+    add_problems_as_given(suite, "long", of_long_lengths, LONG_PER_DEPTH * depth, 100);
     return suite;
 }

@@ -39,7 +39,7 @@ static void pose_as(struct limits other)
     struct device *device = clf_host_device(&error);
     ck_assert_msg(device, "%s", error.text);
     struct target *target = &device->target;
-    target->is_cpu = false;
+    target->is_cpu = target->uses_lanes = false;
     target->compute_units = 1; /* so that few lines make full tiles */
     target->limits_registers = false;
     target->prefetches = true;

@@ -15,6 +15,6 @@ static struct spec tuned(int index)
 Suite *tuned_suite(void)
 {
     Suite *suite = suite_create("tuned");
-    add_problems_once(suite, "small", tuned, COUNT(problems), 1);
+    add_problems_as_given(suite, "small", tuned, COUNT(problems), 1);
     return suite;
 }

@@ -1,4 +1,4 @@
-#include "core/path_setting.h"
+#include "core/setting.h"
 
 #include <stdbool.h>
 #include <stdio.h>
@@ -23,4 +23,14 @@ char *clf_path_setting(const char *name)
                                 value + is_at_home) < 0)
         return NULL;
     return path;
+}
+
+/* Avoids tolower, which follows the program's locale. */
+void clf_settings_fold(const char *text, char *folded, size_t size)
+{
+    size_t used = 0;
+    for (; text && *text && used + 1 < size; text++)
+        if (!strchr(" \t\r\n", *text))
+            folded[used++] = (char)(*text >= 'A' && *text <= 'Z' ? *text - 'A' + 'a' : *text);
+    folded[used] = '\0';
 }

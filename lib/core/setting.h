@@ -1,0 +1,15 @@
+/* Reading environment variables as people type them. */
+#ifndef CLFFTW_CORE_SETTING_H
+#define CLFFTW_CORE_SETTING_H
+
+#include <stddef.h>
+
+/* A variable that names a file or folder, without the white space around it and with a leading "~/"
+ * expanded. Release it with free. NULL if it is blank, or if the process has privileges that its
+ * user lacks. */
+char *clf_path_setting(const char *name);
+
+/* The form in which other settings are compared: lower case, with no white space. NULL is empty. */
+void clf_settings_fold(const char *text, char *folded, size_t size);
+
+#endif

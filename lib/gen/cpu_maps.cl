@@ -1,0 +1,235 @@
+/* Takes a group's lines between their arrays and the bunches in local memory.
+ *
+ * Dense elements are moved by whole vectors, and any others one lane at a time, through the maps. A
+ * partial map is followed to its top, since each lane has positions of its own. Otherwise only the
+ * stored elements are moved, and cpu.cl does the packing and the chirp on whole bunches. */
+
+struct tile {
+    int lines, bunches;
+    struct line line[MAX_TILE];
+    local bunch *points;            /* PITCH for each bunch of lines */
+    global const ushort *slots[2];  /* by side: where each point lies among those */
+};
+
+#define IS_DENSE(SIDE, array)                                                                      \
+    ((!SIDE##_PARTIAL || (SIDE##_BOUNDED && SIDE##_PACKING == PLAIN)) &&                           \
+     SIDE##_VIEW == DIRECT && !SIDE##_CALLEE &&                                                    \
+     (SIDE##_STORAGE == INTERLEAVED || (SIDE##_STORAGE == PLANAR && array##_imag == array + 1)))
+
+#define FOR_LANES UNROLL for (int lane = 0; lane < LANES; lane++)
+#define FOR_BUNCHES(tile) for (int b = 0; b < tile->bunches; b++)
+#define POINT(side, b, k) tile->points[(b) * PITCH + tile->slots[side][k]]
+
+INLINE int moved_count(const struct call *c, int side, bool partial, bool bounded, int packing)
+{
+    const int n = c->g->length[side];
+    if (partial || (packing == PLAIN && !bounded))
+        return LENGTH;
+    if (packing == HALF || (packing == HARTLEY && side == IN))
+        return n / 2 + 1;
+    return packing == FOLDED ? n + 1 : n;
+}
+
+/* Of a bunch's `count` points, vectors move those before `from`, and those from `to` on are past
+ * the bound. The rest are left to the maps. */
+struct sharing {
+    int count, least_from, most_to;
+    bool by_column;
+    idx apart;
+    struct {
+        int from, to;
+        idx start; /* of the first lane, in reals */
+    } of[MAX_TILE / LANES];
+};
+
+INLINE bool lie_side_by_side(const struct call *c, const struct line *line, int side, bool partial)
+{
+    bool all = !partial || c->g->stride[side] == 2;
+    for (int lane = 1; lane < LANES; lane++)
+        all &= line[lane].at[side] == line->at[side] + (partial ? 0 : 2 * lane) &&
+               (!partial || line[lane].at[POSITION] == line->at[POSITION] + lane);
+    return all;
+}
+
+AS_WRITTEN void share_out(const struct call *c, const struct tile *tile, int side, bool is_dense,
+                          bool partial, struct sharing *s)
+{
+    const idx step = partial ? c->g->position_step : 1;
+    s->apart = c->g->stride[side] * step;
+    s->by_column = partial || s->apart != 2;
+    s->least_from = s->count;
+    s->most_to = 0;
+    FOR_BUNCHES(tile) {
+        const struct line *line = tile->line + b * LANES;
+        const idx position = partial ? line->at[POSITION] : 0;
+        const bool fits = is_dense && (b + 1) * LANES <= tile->lines &&
+                          (!s->by_column || lie_side_by_side(c, line, side, partial));
+        idx inside = s->by_column ? s->count : s->count - s->count % STEP;
+        if (fits && partial)
+            inside = min(inside, max(c->g->length[side] - position - LANES + step, (idx)0) / step);
+        s->of[b].from = fits ? inside : 0;
+        s->of[b].to = fits && partial ? min((int)inside + 1, s->count) : s->count;
+        s->of[b].start = line->at[side] + 2 * position;
+        s->least_from = min(s->least_from, s->of[b].from);
+        s->most_to = max(s->most_to, s->of[b].to);
+    }
+}
+
+/* In an order that uses up each cache line, of the array and of the bunches, before it goes on. */
+#define FOR_WHAT_IS_LEFT(s, by_column)                                                             \
+    for (int first = 0, across = by_column ? MAX_TILE : LANES, along = by_column ? 8 : 32;         \
+         first < tile->lines; first += across)                                                     \
+        for (int start = s.least_from; start < s.most_to; start += along)                          \
+            for (uint t = first; t < min(first + across, tile->lines); t++)                        \
+                for (int k = max(start, s.of[t / LANES].from),                                     \
+                         end = min(start + along, s.of[t / LANES].to);                             \
+                     k < end; k++)
+
+/* Rows that lie a power of two apart share a cache set, so each is taken alone for a stretch. */
+#define STRETCH (4 * LANES)
+
+INLINE void read_rows(const struct call *c, const struct tile *tile, int b, int count)
+{
+    const real sign = (int)c->g->sign[IN];
+    local bunch *points = tile->points + b * PITCH;
+    real rows[LANES][2 * STRETCH] __attribute__((aligned(64)));
+    for (int start = 0; start < count; start += STRETCH) {
+        const int first = max(0, min(start, count - STRETCH));
+        for (int lane = 0; lane < LANES; lane++) {
+            global const real *row = c->in + tile->line[b * LANES + lane].at[IN] + 2 * first;
+            if (count < STRETCH)
+                for (int k = 0; k < count; k += STEP)
+                    write_square(read_square(row + 2 * k), rows[lane] + 2 * k);
+            else
+                UNROLL for (int k = 0; k < STRETCH; k += LANES)
+                    write_bunch(read_bunch(row + 2 * k), rows[lane] + 2 * k);
+        }
+        global const ushort *slots = tile->slots[IN] + first;
+        for (long k = 0; k < min(count, STRETCH); k += STEP) {
+            lanes x[LANES / 2];
+            UNROLL for (int i = 0; i < LANES / 2; i++)
+                x[i] = (lanes)(read_square(rows[i] + 2 * k),
+                               read_square(rows[i + LANES / 2] + 2 * k));
+            transpose_squares(x);
+            UNROLL for (int i = 0; i < STEP; i++)
+                points[slots[k + i]] = (bunch)(x[2 * i], x[2 * i + 1] * sign);
+        }
+    }
+}
+
+INLINE void write_rows(const struct call *c, const struct tile *tile, int b, int count,
+                       cplx factors)
+{
+    local const bunch *points = tile->points + b * PITCH;
+    real rows[LANES][2 * STRETCH] __attribute__((aligned(64)));
+    for (int start = 0; start < count; start += STRETCH) {
+        const int first = max(0, min(start, count - STRETCH));
+        global const ushort *slots = tile->slots[OUT] + first;
+        for (long k = 0; k < min(count, STRETCH); k += STEP) {
+            lanes x[LANES / 2];
+            UNROLL for (int i = 0; i < STEP; i++) {
+                const bunch v = points[slots[k + i]];
+                x[2 * i] = v.lo * factors.x;
+                x[2 * i + 1] = v.hi * factors.y;
+            }
+            transpose_squares(x);
+            UNROLL for (int i = 0; i < LANES / 2; i++) {
+                write_square(x[i].lo, rows[i] + 2 * k);
+                write_square(x[i].hi, rows[i + LANES / 2] + 2 * k);
+            }
+        }
+        for (int lane = 0; lane < LANES; lane++) {
+            global real *row = c->out + tile->line[b * LANES + lane].at[OUT] + 2 * first;
+            if (count < STRETCH)
+                for (int k = 0; k < count; k += STEP)
+                    write_square(read_square(rows[lane] + 2 * k), row + 2 * k);
+            else
+                UNROLL for (int k = 0; k < STRETCH; k += LANES)
+                    write_bunch(read_bunch(rows[lane] + 2 * k), row + 2 * k);
+        }
+    }
+}
+
+INLINE bunch chirps_in_lanes(const struct call *c, const struct tile *tile, int b, int k)
+{
+    const idx position = tile->line[b * LANES].at[POSITION] + k * c->g->position_step;
+    return separate(read_bunch((global const real *)(c->chirp + position)));
+}
+
+/* A processor does not foresee steps across pages, so columns ask for what comes 32 bunches on. */
+INLINE idx distance_ahead(const struct tile *tile, const struct sharing *s)
+{
+    return max(32 / tile->bunches, 2) * s->apart + 2 * LANES - 1;
+}
+
+INLINE void read_columns(const struct call *c, const struct tile *tile, const struct sharing *s)
+{
+    const real sign = (int)c->g->sign[IN];
+    const idx ahead = distance_ahead(tile, s);
+    const bool chirped = IN_PARTIAL && IN_CHIRPED;
+    for (int k = 0; k < s->count; k++) {
+        global const real *row = c->in + k * s->apart;
+        local bunch *points = &POINT(IN, 0, k);
+        FOR_BUNCHES(tile) if (k < s->of[b].from) {
+            ASK_FOR(row + ahead + s->of[b].start);
+            const bunch v = scale_parts(separate(read_bunch(row + s->of[b].start)), 1, sign);
+            points[b * PITCH] = chirped ? mul_bunches(v, chirps_in_lanes(c, tile, b, k)) : v;
+        } else if (k >= s->of[b].to) {
+            points[b * PITCH] = 0;
+        }
+    }
+}
+
+INLINE void write_columns(const struct call *c, const struct tile *tile, const struct sharing *s,
+                          cplx factors)
+{
+    const idx ahead = distance_ahead(tile, s);
+    const bool chirped = OUT_PARTIAL && OUT_CHIRPED;
+    for (int k = 0; k < s->most_to; k++) {
+        global real *row = c->out + k * s->apart;
+        local const bunch *points = &POINT(OUT, 0, k);
+        FOR_BUNCHES(tile) if (k < s->of[b].from) {
+            ASK_FOR(row + ahead + s->of[b].start);
+            bunch v = points[b * PITCH];
+            if (chirped)
+                v = mul_bunches(conjugate_bunch(v), chirps_in_lanes(c, tile, b, k));
+            write_bunch(INTERLEAVE(scale_parts(v, factors.x, factors.y)), row + s->of[b].start);
+        }
+    }
+}
+
+INLINE void load_tile(const struct call *c, const struct tile *tile)
+{
+    const bool is_dense = IS_DENSE(IN, c->in);
+    struct sharing s;
+    s.count = moved_count(c, IN, IN_PARTIAL, IN_BOUNDED, IN_PACKING);
+    share_out(c, tile, IN, is_dense, IN_PARTIAL, &s);
+    if (is_dense && s.by_column)
+        read_columns(c, tile, &s);
+    else if (is_dense)
+        FOR_BUNCHES(tile) read_rows(c, tile, b, s.of[b].from);
+    FOR_WHAT_IS_LEFT(s, IN_BY_COLUMN) {
+        const cplx v = IN_PARTIAL ? load(c, tile->line[t], k) : fetch(c, tile->line[t], k);
+        set_lane(&POINT(IN, t / LANES, k), t % LANES, v);
+    }
+}
+
+INLINE void store_tile(const struct call *c, const struct tile *tile)
+{
+    const bool is_dense = IS_DENSE(OUT, c->out);
+    const cplx factors = (cplx)(1, (int)c->g->sign[OUT]) * (SCALED ? c->g->scale[0] : 1);
+    struct sharing s;
+    s.count = moved_count(c, OUT, OUT_PARTIAL, OUT_BOUNDED, OUT_PACKING);
+    share_out(c, tile, OUT, is_dense, OUT_PARTIAL, &s);
+    if (is_dense && s.by_column)
+        write_columns(c, tile, &s, factors);
+    else if (is_dense)
+        FOR_BUNCHES(tile) write_rows(c, tile, b, s.of[b].from, factors);
+    FOR_WHAT_IS_LEFT(s, OUT_BY_COLUMN) {
+        const cplx v = lane_of(&POINT(OUT, t / LANES, k), t % LANES);
+        if (OUT_PARTIAL)
+            store(c, tile->line[t], k, unchirp(c, tile->line[t], k, v));
+        else
+            deliver(c, tile->line[t], k, v);
+    }
+}
