@@ -181,12 +181,21 @@ static struct plan *find_winner(struct search *search)
     return wins ? plan : first;
 }
 
+/* A CPU's model is rough, and its candidates cost no compiling, so they get more slack. */
+static struct breadth breadth_of(enum rigour rigour, const struct target *target)
+{
+    struct breadth breadth = breadths[rigour];
+    if (target->uses_lanes)
+        breadth.route_slack = breadth.shape_slack = breadths[rigour].shape_slack * 1.2;
+    return breadth;
+}
+
 struct plan *clf_tune(struct device *device, const struct problem *problem, struct effort effort)
 {
     const double deadline = effort.seconds < 0 ? INFINITY : clf_now() + effort.seconds;
     struct search search = {.device = device,
                             .problem = problem,
-                            .breadth = breadths[effort.rigour],
+                            .breadth = breadth_of(effort.rigour, &device->target),
                             .trials = {.device = device, .deadline = deadline}};
     add_families(&search);
     struct plan *winner = NULL;

@@ -65,7 +65,7 @@ enum table_slot {
     SLOT_SPECTRUM,
     SLOT_INPUT_ROOTS, /* of the views */
     SLOT_OUTPUT_ROOTS,
-    SLOT_MIRROR_TWIDDLES, /* from here on, only a specialised kernel's */
+    SLOT_MIRROR_TWIDDLES, /* from here on, not in a GPU's general kernel */
     SLOT_DIGIT_ROOTS,
     SLOT_ORDER,
     SLOT_COUNT

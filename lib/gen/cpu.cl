@@ -99,10 +99,20 @@ INLINE void twiddle_bunch(const struct call *c, const struct tile *tile, int b)
         const bunch root = roots_in_lanes(c, tile->line + b * LANES, true, start);
         for (int i = 0; i < min(run, LENGTH - start); i++) {
             local bunch *point = &POINT(IN, b, start + i);
-            const bunch v = CROSSES_LANES ? transform_lanes(*point) : *point;
-            *point = mul_bunches(mul_bunches(v, steps[i]), root);
+            *point = mul_bunches(mul_bunches(*point, steps[i]), root);
         }
     }
+}
+
+/* The lanes are the first digit of one row, so every bunch has the same twiddles after them. */
+INLINE void cross_lanes(const struct call *c, const struct tile *tile, int b)
+{
+    local bunch *points = tile->points + b * PITCH;
+    global const ushort *slots = tile->slots[IN];
+    global const real *roots = (global const real *)c->digit_roots;
+    for (int k = 0, length = LENGTH; k < length; k++)
+        points[slots[k]] = mul_bunches(transform_lanes(points[slots[k]]),
+                                       separate(read_bunch(roots + 2 * LANES * k)));
 }
 
 INLINE void multiply_pairs(const struct call *c, local bunch *points, global const ushort *slots,
@@ -168,7 +178,9 @@ AS_WRITTEN void run_tile(const struct call *c, idx first, local bunch *points,
     FOR_BUNCHES(tile) {
         if (!IN_PARTIAL)
             unpack_bunch(c, tile, b);
-        if (TWIDDLED)
+        if (CROSSES_LANES)
+            cross_lanes(c, tile, b);
+        else if (TWIDDLED)
             twiddle_bunch(c, tile, b);
         struct wishes wishes = wishes_of(c, tile->line + b * LANES);
         for (int transform = 0; transform < TRANSFORMS; transform++) {

@@ -21,7 +21,7 @@ static const struct {
     double level;     /* of radix 2 */
     double term;      /* of a butterfly by sums */
     double twiddles;  /* between passes */
-    double across;    /* the lanes */
+    double across;    /* the lanes, with the twiddles after that */
     double lane_root; /* for each of about twice the square root of the length */
     double crowding;  /* as the tile comes to fill the core's own cache */
     double line;      /* for finding one line */
@@ -34,7 +34,7 @@ static const struct {
     .level = 1.2,
     .term = 0.7,
     .twiddles = 6,
-    .across = 8,
+    .across = 11,
     .lane_root = 8,
     .crowding = 20,
     .line = 12,
@@ -112,10 +112,12 @@ static double estimate(const struct pass *pass, const struct target *target)
     const struct kernel *kernel = &pass->kernel;
     const int lanes = clf_lanes(kernel->precision), bunches = kernel->shape.tile / lanes;
     const double filled = (double)(bunches * pitch_of(kernel)) / (double)room(target);
-    const double each =
-        side_cycles(pass, INPUT, bunches) + side_cycles(pass, OUTPUT, bunches) +
-        stage_cycles(kernel) + kernel->crosses_lanes * model.across + model.crowding * filled +
-        kernel->twiddled * (model.twiddles + 2 * model.lane_root * lanes / sqrt(kernel->length));
+    const double twiddles = kernel->crosses_lanes
+                                ? model.across
+                                : kernel->twiddled * (model.twiddles + 2 * model.lane_root * lanes /
+                                                                           sqrt(kernel->length));
+    const double each = side_cycles(pass, INPUT, bunches) + side_cycles(pass, OUTPUT, bunches) +
+                        stage_cycles(kernel) + twiddles + model.crowding * filled;
     const double group = model.group + bunches * (model.line * lanes + each * kernel->length);
     const int64_t groups = ceil_div(pass->geometry.lines, kernel->shape.tile);
     /* At worst, one core starts the last group as the others run out of work. */
@@ -162,5 +164,10 @@ void clf_apply_lane_shape(struct pass *pass, const struct shape *shape)
     pass->tables[SLOT_TWIDDLES] = pass->tables[SLOT_ORDER] = table;
     pass->tables[SLOT_TWIDDLES].kind = shape->radix_count > 0 ? LANE_ROOTS : NO_TABLE;
     pass->tables[SLOT_ORDER].kind = LANE_SLOTS;
-    kernel->slots = ((1U << SLOT_MIRROR_TWIDDLES) - 1) | 1U << SLOT_ORDER;
+    if (kernel->crosses_lanes)
+        pass->tables[SLOT_DIGIT_ROOTS] =
+            (struct table){.kind = PRODUCT_ROOTS,
+                           .factor_count = 2,
+                           .factors = {kernel->length, clf_lanes(kernel->precision)}};
+    kernel->slots = ~(1U << SLOT_MIRROR_TWIDDLES);
 }
