@@ -1,6 +1,7 @@
 /* Reduces a transform to jobs: one along the rows, and then, or for a c2r before, the others. */
 #include "plan/builder.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 enum { NO_DIM = -1 };
@@ -15,6 +16,7 @@ struct move {
 
 static uint64_t bit(int dim)
 {
+    assert(dim >= 0 && dim <= MAX_RANK);
     return UINT64_C(1) << dim;
 }
 
