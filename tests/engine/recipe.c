@@ -63,6 +63,9 @@ static const char *const useless[] = {
     "digits:1024 radices:32:32/1/4096",
 };
 
+/* The later ones name a route that exists, and that is not a CPU's first. */
+enum { USELESS_ROUTES = 5 };
+
 START_TEST(a_useless_recipe_gives_the_first_candidate)
 {
     const struct problem problem = batch_of(SINGLE, FORWARD, (int64_t[3]){1024}, 10000);
@@ -80,6 +83,7 @@ TCase *recipe_tests(void)
     tcase_add_checked_fixture(tests, take_gpu, NULL);
     tcase_add_loop_test(tests, a_recipe_gives_back_any_candidate, 0, COUNT(lengths));
     tcase_add_test(tests, a_stored_recipe_is_followed);
-    tcase_add_loop_test(tests, a_useless_recipe_gives_the_first_candidate, 0, 2 * COUNT(useless));
+    tcase_add_loop_test(tests, a_useless_recipe_gives_the_first_candidate, 0,
+                        COUNT(useless) + USELESS_ROUTES);
     return tests;
 }
