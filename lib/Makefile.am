@@ -1,8 +1,8 @@
 SUBDIRS = . host
 
 # Each line of a kernel's shared code becomes a C string.
-EXTRA_DIST = gen/ahead.cl gen/cpu.cl gen/cpu_maps.cl gen/cpu_stages.cl gen/general.cl \
-	gen/lanes.cl gen/maps.cl gen/memory.cl gen/prelude.cl \
+EXTRA_DIST = gen/ahead.cl gen/cpu.cl gen/cpu_maps.cl gen/cpu_stages.cl gen/cpu_views.cl \
+	gen/general.cl gen/lanes.cl gen/maps.cl gen/memory.cl gen/prelude.cl \
 	gen/product.cl gen/sheaf.cl gen/views.cl
 BUILT_SOURCES = $(EXTRA_DIST:.cl=.cl.inc)
 CLEANFILES = $(BUILT_SOURCES)

@@ -1,8 +1,9 @@
 /* Takes a group's lines between their arrays and the bunches in local memory.
  *
- * Dense elements are moved by whole vectors, and any others one lane at a time, through the maps. A
- * partial map is followed to its top, since each lane has positions of its own. Otherwise only the
- * stored elements are moved, and cpu.cl does the packing and the chirp on whole bunches. */
+ * Dense elements are moved by whole vectors, and others are gathered into them. Partial maps,
+ * callbacks and a last bunch that is not full go one lane at a time, through the maps. A partial
+ * map is followed to its top, since each lane has positions of its own. Otherwise only the stored
+ * elements are moved, and cpu.cl does the packing and the chirp on whole bunches. */
 
 struct tile {
     int lines, bunches;
@@ -16,7 +17,6 @@ struct tile {
      SIDE##_VIEW == DIRECT && !SIDE##_CALLEE &&                                                    \
      (SIDE##_STORAGE == INTERLEAVED || (SIDE##_STORAGE == PLANAR && array##_imag == array + 1)))
 
-#define FOR_LANES UNROLL for (int lane = 0; lane < LANES; lane++)
 #define FOR_BUNCHES(tile) for (int b = 0; b < tile->bunches; b++)
 #define POINT(side, b, k) tile->points[(b) * PITCH + tile->slots[side][k]]
 
@@ -198,6 +198,72 @@ INLINE void write_columns(const struct call *c, const struct tile *tile, const s
     }
 }
 
+/* What fetch and deliver are to one line. */
+INLINE bunch fetch_bunch(const struct call *c, const struct starts *line, idx k)
+{
+    bunch v;
+    if (IN_VIEW != DIRECT) {
+        v = read_view(c, line, k);
+    } else {
+        v = (bunch)(X(k), (lanes)(0));
+        if (IN_STORAGE != REAL)
+            v.hi = gather(c->in_imag + k * c->g->stride[IN], line);
+    }
+    if (IN_STORAGE != REAL || IN_PACKING == FOLDED)
+        v.hi *= (real)(int)c->g->sign[IN];
+    return v;
+}
+
+INLINE void deliver_bunch(const struct call *c, const struct starts *line, idx k, bunch v)
+{
+    if (OUT_VIEW != DIRECT) {
+        write_view(c, line, k, v);
+    } else {
+        Y(k, v.lo);
+        if (OUT_STORAGE != REAL)
+            scatter(v.hi, c->out_imag + k * c->g->stride[OUT], line);
+    }
+}
+
+/* The bunches of a column share cache lines, so they take turns. */
+#define FOR_WHAT_IS_GATHERED(s, by_column)                                                         \
+    for (int start = s->least_from, along = by_column ? 4 : s->count; start < s->count;            \
+         start += along)                                                                           \
+        for (int b = 0; b < tile->lines / LANES; b++)                                              \
+            for (int k = max(start, s->of[b].from); k < min(start + along, s->count); k++)
+
+/* Leaves to the maps only a bunch that is not full. */
+INLINE void mark_gathered(const struct tile *tile, struct sharing *s)
+{
+    s->least_from = tile->lines % LANES ? 0 : s->count;
+    for (int b = 0; b < tile->lines / LANES; b++)
+        s->of[b].from = s->count;
+}
+
+AS_WRITTEN void find_starts(const struct tile *tile, int side, struct starts *starts)
+{
+    FOR_BUNCHES(tile) starts[b] = starts_of(tile->line + b * LANES, side);
+}
+
+INLINE void gather_tile(const struct call *c, const struct tile *tile, struct sharing *s)
+{
+    struct starts starts[MAX_TILE / LANES];
+    find_starts(tile, IN, starts);
+    FOR_WHAT_IS_GATHERED(s, IN_BY_COLUMN)
+        POINT(IN, b, k) = fetch_bunch(c, starts + b, k);
+    mark_gathered(tile, s);
+}
+
+INLINE void scatter_tile(const struct call *c, const struct tile *tile, struct sharing *s,
+                         cplx factors)
+{
+    struct starts starts[MAX_TILE / LANES];
+    find_starts(tile, OUT, starts);
+    FOR_WHAT_IS_GATHERED(s, OUT_BY_COLUMN)
+        deliver_bunch(c, starts + b, k, scale_parts(POINT(OUT, b, k), factors.x, factors.y));
+    mark_gathered(tile, s);
+}
+
 INLINE void load_tile(const struct call *c, const struct tile *tile)
 {
     const bool is_dense = IS_DENSE(IN, c->in);
@@ -208,6 +274,8 @@ INLINE void load_tile(const struct call *c, const struct tile *tile)
         read_columns(c, tile, &s);
     else if (is_dense)
         FOR_BUNCHES(tile) read_rows(c, tile, b, s.of[b].from);
+    if (!IN_PARTIAL && !IN_CALLEE && s.least_from < s.count)
+        gather_tile(c, tile, &s);
     FOR_WHAT_IS_LEFT(s, IN_BY_COLUMN) {
         const cplx v = IN_PARTIAL ? load(c, tile->line[t], k) : fetch(c, tile->line[t], k);
         set_lane(&POINT(IN, t / LANES, k), t % LANES, v);
@@ -225,6 +293,8 @@ INLINE void store_tile(const struct call *c, const struct tile *tile)
         write_columns(c, tile, &s, factors);
     else if (is_dense)
         FOR_BUNCHES(tile) write_rows(c, tile, b, s.of[b].from, factors);
+    if (!OUT_PARTIAL && !OUT_CALLEE && s.least_from < s.count)
+        scatter_tile(c, tile, &s, factors);
     FOR_WHAT_IS_LEFT(s, OUT_BY_COLUMN) {
         const cplx v = lane_of(&POINT(OUT, t / LANES, k), t % LANES);
         if (OUT_PARTIAL)

@@ -10,10 +10,14 @@
 #if LANES == 8
 #define read_bunch(p) vload16(0, p)
 #define write_bunch(v, p) vstore16(v, 0, p)
+#define read_lanes(p) vload8(0, p)
+#define write_lanes(v, p) vstore8(v, 0, p)
 #define INTERLEAVE(v) (v).s08192a3b4c5d6e7f
 #else
 #define read_bunch(p) vload8(0, p)
 #define write_bunch(v, p) vstore8(v, 0, p)
+#define read_lanes(p) vload4(0, p)
+#define write_lanes(v, p) vstore4(v, 0, p)
 #define INTERLEAVE(v) (v).s04152637
 #endif
 

@@ -47,3 +47,20 @@ INLINE void call_store(const struct call *c, idx at, cplx v)
     STORE((c->g->start[OUT][0] + at) >> 1, v);
 #endif
 }
+
+/* The twin of enum view. */
+enum {
+    DIRECT, SHUFFLED, SHUFFLED_PAIRS, EVEN_EXTENSION, ODD_EXTENSION,
+    HALFCOMPLEX, CASINES, COSINES, TURNED_ENDS, TURNED, ODD_COUNT
+};
+
+#define X(j) read_real(c, 0, line.at[IN] + (j) * (IN_CONTIGUOUS ? 1 : (idx)c->g->stride[IN]))
+#define Y(j, v) \
+    write_real(c, 0, line.at[OUT] + (j) * (OUT_CONTIGUOUS ? 1 : (idx)c->g->stride[OUT]), v)
+
+/* What views.cl works on. */
+#define LINE struct line
+#define ELEMENT cplx
+#define PART real
+#define TURN mul
+#define CONJUGATE conjugate

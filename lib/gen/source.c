@@ -31,6 +31,10 @@ static const char *const lanes[] = {
 #include "gen/lanes.cl.inc"
 };
 static const char *const cpu_driver[] = {
+#include "gen/cpu_views.cl.inc"
+
+#include "gen/views.cl.inc"
+
 #include "gen/cpu_stages.cl.inc"
 
 #include "gen/cpu_maps.cl.inc"

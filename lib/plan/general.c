@@ -1,3 +1,5 @@
+/* Shapes the general kernel of a GPU. A CPU comes here only with CLFFTW_KERNELS=gpu, which is all
+ * that the cases of is_cpu serve. */
 #include "plan/general.h"
 
 #include "core/factor.h"

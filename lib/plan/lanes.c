@@ -8,6 +8,7 @@
 enum {
     MOST_LOCAL_BYTES = 2 << 20,
     PAGE_BYTES = 4096,
+    REMEMBERED_PAGES = 2048, /* about as many as a core keeps the addresses of */
     LARGEST_BUTTERFLY = 9,
     LAUNCH_CYCLES = 40000,
 };
@@ -83,6 +84,14 @@ static bool choose_radices(struct kernel *kernel, int even)
     return left == 1;
 }
 
+/* A new page costs little while a core remembers all of them. */
+static double forgotten_share(const struct pass *pass)
+{
+    const double bytes =
+        (double)pass->geometry.lines * pass->kernel.length * complex_bytes(pass->kernel.precision);
+    return fmin(1, bytes / PAGE_BYTES / REMEMBERED_PAGES);
+}
+
 static double side_cycles(const struct pass *pass, enum side side, int bunches)
 {
     const struct map *map = &pass->kernel.maps[side];
@@ -92,7 +101,8 @@ static double side_cycles(const struct pass *pass, enum side side, int bunches)
     const double apart =
         (double)llabs(clf_pass_point_step(pass, side)) * (double)real_bytes(pass->kernel.precision);
     const double new_pages = map->by_column ? fmin(1, apart / PAGE_BYTES) / bunches : 0;
-    return (model.memory + model.new_page * new_pages) * (map->chirped ? 0.5 : 1) +
+    return (model.memory + model.new_page * new_pages * forgotten_share(pass)) *
+               (map->chirped ? 0.5 : 1) +
            (is_dense ? 0 : model.lane * lanes);
 }
 

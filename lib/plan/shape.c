@@ -167,6 +167,7 @@ static void try_tiles(struct search *search)
     }
 }
 
+/* A CPU comes here only with CLFFTW_KERNELS=gpu. */
 static bool is_usable_radix(const struct search *search, int radix)
 {
     return !search->target->is_cpu || radix <= MAX_CPU_RADIX || clf_smallest_prime(radix) == radix;
