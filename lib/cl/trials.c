@@ -9,6 +9,9 @@
 
 enum { MAX_BUILDERS = 16, ROUNDS = 3 };
 
+/* A timing this long is costly to repeat, and seldom off by this ratio. */
+static const double LONG_SECONDS = 5e-3, LOSING_RATIO = 1.15;
+
 bool clf_trials_add(struct trials *trials, const struct pass *pass, int most, double slack)
 {
     struct trial *list =
@@ -80,6 +83,13 @@ static void log_trials(const struct trials *trials)
     }
 }
 
+static bool has_lost(const struct trials *trials, const struct trial *trial)
+{
+    struct pass shaped;
+    return trial->seconds >
+           fmax(LONG_SECONDS, LOSING_RATIO * clf_trials_fastest(trials, trial->original, &shaped));
+}
+
 /* The likeliest come first, in case time runs out. Timing goes in rounds, so that a disturbance
  * does not fall on one trial alone; the first takes far less than building did, and always runs. */
 void clf_trials_run(struct trials *trials, const struct stopwatch *stopwatch)
@@ -88,7 +98,7 @@ void clf_trials_run(struct trials *trials, const struct stopwatch *stopwatch)
     build_in_parallel(trials);
     for (int round = 0; round < ROUNDS && (round == 0 || clf_now() < trials->deadline); round++)
         for (struct trial *trial = trials->list; trial < trials->list + trials->count; trial++)
-            if (trial->plan)
+            if (trial->plan && (round == 0 || !has_lost(trials, trial)))
                 trial->seconds = fmin(trial->seconds, clf_stopwatch_time(stopwatch, trial->plan));
     log_trials(trials);
 }

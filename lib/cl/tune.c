@@ -10,7 +10,10 @@
 #include <math.h>
 #include <string.h>
 
-enum { RACE_ROUNDS = 5 };
+enum { LEAST_RACE_ROUNDS = 2, RACE_ROUNDS = 5 };
+
+/* After this long, a race ends with its least rounds. */
+static const double RACE_SECONDS = 0.3;
 
 /* A candidate whose cost exceeds the best by its slack is not tried. */
 static const struct breadth {
@@ -161,7 +164,8 @@ static bool beats(const struct search *search, struct plan *plan, struct plan *f
         return false;
     double seconds = INFINITY;
     double first_seconds = INFINITY;
-    for (int round = 0; round < RACE_ROUNDS; round++) {
+    const double end = clf_now() + RACE_SECONDS;
+    for (int round = 0; round < (clf_now() < end ? RACE_ROUNDS : LEAST_RACE_ROUNDS); round++) {
         seconds = fmin(seconds, clf_stopwatch_time(&search->stopwatch, plan));
         first_seconds = fmin(first_seconds, clf_stopwatch_time(&search->stopwatch, first));
     }
