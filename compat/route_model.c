@@ -31,19 +31,34 @@ static const struct device_figures {
 } device_figures[] = {
     [DISCRETE_GPU] = {0.05, 40e-6, 1},
     [INTEGRATED_GPU] = {0.25, 100e-6, 1},
-    [CPU_DEVICE] = {0.03, 60e-6, 3},
-    [ACCELERATOR] = {INFINITY, 0, 0}, /* too varied to predict */
+    [CPU_DEVICE] = {0.0105, 80e-6, 1}, /* its latency is for each pass */
+    [ACCELERATOR] = {INFINITY, 0, 0},  /* too varied to predict */
 };
 
-/* A CPU device's nanoseconds for a real that it moves alone, and not in a vector. */
+/* What else one core of a CPU device spends. An axis takes one pass, or two if it is long. */
 static const struct {
-    double specialised, general;
-    int64_t longest_real_row; /* a longer one is packed and unpacked that way */
-} lone_rates = {0.8, 3.5, 16000};
+    double pass, column, second_pass; /* nanoseconds for a byte */
+    double line;                      /* the same, in a row of one point */
+    double convolution;               /* how many times slower a pass is with one */
+    double gathered[2], alone[2];     /* nanoseconds to move a real, by whether estimating */
+    int64_t longest_line, longest_real_line;
+} cpu_rates = {
+    .pass = 0.12,
+    .column = 0.3,
+    .second_pass = 0.6,
+    .line = 5,
+    .convolution = 4,
+    .gathered = {0.55, 0.8},
+    .alone = {3.5, 7.5},
+    .longest_line = 16384,
+    .longest_real_line = 16000,
+};
 
 static const struct {
     double cache_bytes;        /* data beyond this comes from memory, ... */
     double memory_nanoseconds; /* ... at this cost for a byte on one thread */
+    double long_line_bytes;    /* on a complex line beyond this, ... */
+    double long_line_slowdown; /* ... FFTW is this many times slower than on a plane */
     double thread_yield;       /* what each further CPU thread adds, against the first */
     int largest_fast_prime;    /* a length with a larger factor needs a convolution, ... */
     double fftw_convolution;   /* ... which is this many times slower in FFTW, ... */
@@ -59,6 +74,8 @@ static const struct {
 } model = {
     .cache_bytes = 16 * MIB,
     .memory_nanoseconds = 0.25,
+    .long_line_bytes = 4 * MIB,
+    .long_line_slowdown = 1.7,
     .thread_yield = 0.65,
     .largest_fast_prime = 31,
     .fftw_convolution = 4,
@@ -111,13 +128,24 @@ static double scalar_rate(const struct problem *problem, int axis)
     return axis == problem->dims.rank - 1 && n % 2 ? scalar_rates.odd_rows : 0;
 }
 
+static bool is_complex(const struct problem *problem)
+{
+    return problem->kind != REAL_TO_REAL && !clf_problem_is_real(problem);
+}
+
+static double line_slowdown(const struct problem *problem, int64_t n)
+{
+    const double bytes = (double)n * 2 * (double)real_bytes(problem->precision);
+    return is_complex(problem) && bytes > model.long_line_bytes ? model.long_line_slowdown : 1;
+}
+
 static double fftw_nanoseconds_a_byte(const struct problem *problem, double rate)
 {
     double sum = 0;
     for (int i = 0; i < problem->dims.rank; i++) {
         const int64_t n = period(problem, i);
         sum +=
-            fmax(levels(n, model.fftw_convolution) * rate,
+            fmax(levels(n, model.fftw_convolution) * rate * line_slowdown(problem, n),
                  levels(n, 1) * scalar_rate(problem, i) / (double)real_bytes(problem->precision));
     }
     return sum;
@@ -192,36 +220,62 @@ static double transfer_seconds(const struct problem *problem, struct circumstanc
     return (in_turn + (slices - 1) * fmax(copying, bus)) / slices;
 }
 
-/* The times that a CPU device moves each real alone. */
-static int lone_moves(const struct problem *problem)
+static bool is_real_axis(const struct problem *problem, int axis)
 {
-    if (problem->kind == REAL_TO_REAL)
-        return 2 * (int)max64(problem->dims.rank, 1);
-    int moves = !has_runs(problem, INPUT) + !has_runs(problem, OUTPUT);
-    if (clf_problem_is_real(problem) && problem->dims.rank > 0) {
-        const int64_t n = problem->dims.dims[problem->dims.rank - 1].n;
-        moves += (int)(n % 2) + 2 * (n > lone_rates.longest_real_row);
-    }
-    return moves;
+    return problem->kind == REAL_TO_REAL ||
+           (clf_problem_is_real(problem) && axis == problem->dims.rank - 1);
 }
 
-static double lone_seconds(const struct problem *problem, bool estimating)
+static bool takes_two_passes(const struct problem *problem, int axis)
 {
-    const double reals = side_bytes(problem, OUTPUT) / (double)real_bytes(problem->precision);
-    return 1e-9 * reals * lone_moves(problem) *
-           (estimating ? lone_rates.general : lone_rates.specialised);
+    const int64_t n = period(problem, axis);
+    return n * (needs_convolution(n) ? 2 : 1) >
+           (is_real_axis(problem, axis) ? cpu_rates.longest_real_line : cpu_rates.longest_line);
+}
+
+/* Nanoseconds for each real that a CPU device cannot move by whole vectors. It gathers those of a
+ * short axis from several lines at once, and takes those of a long one alone. */
+static double cpu_moves(const struct problem *problem, int axis, bool estimating)
+{
+    const bool is_long = takes_two_passes(problem, axis);
+    int moves = !has_runs(problem, INPUT) + !has_runs(problem, OUTPUT);
+    if (problem->kind == REAL_TO_REAL)
+        moves = is_long ? 4 : 2;
+    else if (is_real_axis(problem, axis) && (is_long || period(problem, axis) % 2))
+        moves += 2;
+    return moves * (is_long ? cpu_rates.alone : cpu_rates.gathered)[estimating];
+}
+
+static double cpu_nanoseconds_a_byte(const struct problem *problem, int axis, bool estimating)
+{
+    const int64_t n = period(problem, axis);
+    const double pass = cpu_rates.pass + device_figures[CPU_DEVICE].nanoseconds * levels(n, 1);
+    return pass * (needs_convolution(n) ? cpu_rates.convolution : 1) +
+           (axis == problem->dims.rank - 1 ? cpu_rates.line / (double)n : cpu_rates.column) +
+           (takes_two_passes(problem, axis) ? cpu_rates.second_pass : 0) +
+           cpu_moves(problem, axis, estimating) / (double)real_bytes(problem->precision);
+}
+
+/* FFTW is left the problems that only copy. */
+static double cpu_seconds(const struct problem *problem, struct circumstances circumstances)
+{
+    const double share = 1e-9 * side_bytes(problem, OUTPUT) /
+                         speedup(circumstances.compute_units, circumstances.cpus);
+    double seconds = problem->dims.rank > 0 ? 0 : INFINITY;
+    for (int i = 0; i < problem->dims.rank; i++)
+        seconds += device_figures[CPU_DEVICE].latency_seconds * (1 + takes_two_passes(problem, i)) +
+                   share * cpu_nanoseconds_a_byte(problem, i, circumstances.estimating);
+    return seconds;
 }
 
 static double device_seconds(const struct problem *problem, struct circumstances circumstances)
 {
+    if (circumstances.device_class == CPU_DEVICE)
+        return cpu_seconds(problem, circumstances);
     const struct device_figures *figures = &device_figures[circumstances.device_class];
     const double work = side_bytes(problem, OUTPUT) * device_levels(problem);
-    const double unit_seconds = 1e-9 * work * figures->nanoseconds;
-    if (circumstances.device_class == CPU_DEVICE)
-        return figures->latency_seconds +
-               (unit_seconds + lone_seconds(problem, circumstances.estimating)) /
-                   speedup(circumstances.compute_units, circumstances.cpus);
-    return figures->latency_seconds + unit_seconds / circumstances.compute_units +
+    return figures->latency_seconds +
+           1e-9 * work * figures->nanoseconds / circumstances.compute_units +
            transfer_seconds(problem, circumstances);
 }
 

@@ -33,12 +33,12 @@ static bool has_device(struct error *error)
 const struct description *__wrap_clf_host_description(struct error *error)
 {
     static const struct description gpu = {"made-up GPU", "", DISCRETE_GPU, 132};
-    static const struct description core = {"made-up CPU", "", CPU_DEVICE, 1};
+    static const struct description slow = {"made-up slow GPU", "", INTEGRATED_GPU, 1};
     if (!has_device(error))
         return NULL;
     if (machine.device == REAL_DEVICE)
         return __real_clf_host_description(error);
-    return machine.device == FAST_GPU ? &gpu : &core;
+    return machine.device == FAST_GPU ? &gpu : &slow;
 }
 
 struct host_plan *__wrap_clf_host_plan_create(const struct problem *problem, struct effort effort,

@@ -8,7 +8,7 @@
 
 extern struct machine {
     const char *hidden_libraries; /* dlopen fails on names that contain this */
-    enum { REAL_DEVICE, FAST_GPU, ONE_CORE, NO_DEVICE } device;
+    enum { REAL_DEVICE, FAST_GPU, SLOW_GPU, NO_DEVICE } device;
     bool device_is_full;      /* it can plan nothing */
     const char *recipe_found; /* if not NULL, what every search chooses */
     bool opencl_was_used;

@@ -138,8 +138,10 @@ START_TEST(a_cpus_general_kernel_is_slow_on_scattered_elements)
     estimating.estimating = true;
     const struct problem dense = rows(4096, 4096, 1), scattered = rows(4096, 4096, 3);
     ck_assert(forecast(dense, estimating).device == forecast(dense, two_cores).device);
+    ck_assert_double_gt(forecast(scattered, two_cores).device,
+                        1.5 * forecast(dense, two_cores).device);
     ck_assert_double_gt(forecast(scattered, estimating).device,
-                        2 * forecast(scattered, two_cores).device);
+                        forecast(scattered, two_cores).device);
 }
 END_TEST
 

@@ -49,7 +49,7 @@ END_TEST
 START_TEST(fftw_gets_all_if_the_device_is_slow_missing_or_full)
 {
     static const struct machine machines[] = {
-        {.device = ONE_CORE}, {.device = NO_DEVICE}, {.device = FAST_GPU, .device_is_full = true}};
+        {.device = SLOW_GPU}, {.device = NO_DEVICE}, {.device = FAST_GPU, .device_is_full = true}};
     machine = machines[_i];
     assert_routed(LARGE, FFTW);
     ck_assert(machine.opencl_was_used);
