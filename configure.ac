@@ -29,5 +29,6 @@ AC_SUBST([LOG_COMPILER], ['env CLFFTW_CACHE_DIR=off CLFFTW_WISDOM='])
 AC_CONFIG_FILES([Makefile clfftw.pc lib/Makefile lib/host/Makefile compat/Makefile tools/Makefile
                  examples/Makefile tests/Makefile tests/engine/Makefile tests/host/Makefile
                  tests/cache/Makefile tests/compat/Makefile tests/oracle/Makefile])
-AC_CONFIG_FILES([compat/fortran/Makefile tests/fortran/Makefile tests/buffers/Makefile])
+AC_CONFIG_FILES([compat/fortran/Makefile tests/fortran/Makefile tests/buffers/Makefile
+                 tests/safety/Makefile])
 AC_OUTPUT

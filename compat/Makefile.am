@@ -32,14 +32,18 @@ libapi_la_SOURCES = \
 	extension/scratch.c extension/scratch.h \
 	extension/status.c extension/status.h \
 	extension/transforms.c \
+	fftw_flaws.c fftw_flaws.h \
 	fftw_library.c fftw_library.h \
+	forks.c forks.h \
 	inspect.c inspect.h \
 	layout.c layout.h \
+	packed.c packed.h \
 	placement.c placement.h \
 	planning.c planning.h \
 	route_model.c route_model.h \
 	route_setting.c route_setting.h \
 	routing.c routing.h \
+	stand_in.c stand_in.h \
 	tally.c tally.h tally_table.h \
 	tuning.c tuning.h \
 	wisdom.c wisdom.h \

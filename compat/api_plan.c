@@ -1,7 +1,8 @@
 #include "api_plan.h"
 
-#include "delegate.h"
+#include "cl/lifetime.h"
 #include "host/manager.h"
+#include "stand_in.h"
 
 #include <stdlib.h>
 
@@ -22,16 +23,22 @@ struct delegate_plan clf_api_plan_on_fftw(void *handle, enum precision precision
     struct error ignored;
     const struct fftw_core *fftw = handle ? clf_delegate(precision, IF_LOADED, &ignored) : NULL;
     if (fftw)
-        return (struct delegate_plan){fftw, handle};
+        return (struct delegate_plan){fftw, handle, false};
     clf_complain(action, NULL,
                  handle ? "the plan was destroyed, or neither libclfftw nor FFTW made it"
                         : "the plan is NULL");
     abort();
 }
 
+bool clf_api_plan_avoids_device(const struct api_plan *plan)
+{
+    return plan->may_fall_back &&
+           (plan->has_left_device || clf_opencl_is_inherited() || clf_opencl_is_ending());
+}
+
 const char *clf_api_plan_venue(const struct api_plan *plan)
 {
-    if (!plan->on_device)
+    if (!plan->on_device || clf_api_plan_avoids_device(plan))
         return "FFTW";
     struct error ignored;
     const struct description *device =
@@ -64,6 +71,7 @@ void clf_api_plan_destroy(void *handle, enum precision precision)
     if (plan && --plan->references == 0) {
         clf_delegate_plan_destroy(plan->on_fftw, plan->problem.precision);
         clf_device_plan_destroy(plan->on_device);
+        clf_stand_ins_destroy(plan);
         clf_axes_free(&plan->axes);
         free(plan);
     } else if (!plan && handle) {

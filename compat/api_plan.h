@@ -13,13 +13,19 @@
 /* A plan of FFTW's starts with an aligned pointer, which an odd number cannot be. */
 #define OUR_MARK ((uintptr_t)0xc1ff7701U)
 
+struct stand_in;
+
 struct api_plan {
     uintptr_t mark;
     struct delegate_plan on_fftw; /* exactly one of these two exists */
     struct device_plan *on_device;
     struct tally_row *tally; /* NULL unless a report is wanted */
     _Atomic size_t references;
-    struct call call; /* this and the axes are as given to the planner */
+    bool may_fall_back;
+    _Atomic bool has_left_device; /* for good, after a failure */
+    struct stand_in *_Atomic stand_ins;
+    struct call call; /* this, the flags and the axes are as given to the planner */
+    unsigned flags;
     struct axes axes;
     struct footprint footprint;
     struct problem problem;
@@ -38,6 +44,9 @@ static inline struct api_plan *our_plan(void *handle)
  * what is no plan at all. `action` is a verb for the message. */
 struct delegate_plan clf_api_plan_on_fftw(void *handle, enum precision precision,
                                           const char *action);
+
+/* Whether a plan that was made on the device now runs on FFTW. */
+bool clf_api_plan_avoids_device(const struct api_plan *plan);
 
 /* "FFTW", or the name of the device. */
 const char *clf_api_plan_venue(const struct api_plan *plan);

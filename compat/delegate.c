@@ -3,9 +3,11 @@
  * where they must not load FFTW, their effect is kept until something else does. */
 #include "delegate.h"
 
+#include "forks.h"
 #include "route_setting.h"
 
 #include <pthread.h>
+#include <stdatomic.h>
 
 enum presence { UNTRIED, PRESENT, ABSENT };
 
@@ -37,14 +39,30 @@ struct delegate {
 
 static struct delegate delegates[] = {DELEGATE(SINGLE), DELEGATE(DOUBLE)};
 
+/* For both precisions, since with OpenMP they share their workers. */
+static atomic_bool has_planned_threads;
+bool clf_fftw_threads_are_lost;
+
+static void in_child(void)
+{
+    clf_fftw_threads_are_lost = has_planned_threads;
+}
+
+__attribute__((constructor(101))) static void watch_forks(void)
+{
+    pthread_atfork(NULL, NULL, in_child);
+}
+
 void clf_delegate_lock(enum precision precision)
 {
+    clf_hold_forks();
     pthread_mutex_lock(&delegates[precision].lock);
 }
 
 void clf_delegate_unlock(enum precision precision)
 {
     pthread_mutex_unlock(&delegates[precision].lock);
+    clf_release_forks();
 }
 
 static bool has_threads_library(struct delegate *delegate)
@@ -64,10 +82,16 @@ static void start_threads(struct delegate *delegate)
     delegate->threads_started = has_threads_library(delegate) && delegate->threads.init_threads();
 }
 
+static int usable_threads(const struct delegate *delegate)
+{
+    return delegate->threads_started && !clf_fftw_threads_are_lost ? delegate->wishes.thread_count
+                                                                   : 1;
+}
+
 static void pass_thread_count(const struct delegate *delegate)
 {
     if (delegate->threads_started)
-        delegate->threads.plan_with_nthreads(delegate->wishes.thread_count);
+        delegate->threads.plan_with_nthreads(usable_threads(delegate));
 }
 
 static void pass_callback(struct delegate *delegate)
@@ -130,11 +154,21 @@ const struct fftw_core *clf_delegate(enum precision precision, enum loading load
     return present ? &delegate->core : NULL;
 }
 
+bool clf_delegate_ready_threads(enum precision precision)
+{
+    if (clf_fftw_threads_are_lost)
+        pass_thread_count(&delegates[precision]);
+    const bool threaded = usable_threads(&delegates[precision]) > 1;
+    if (threaded)
+        has_planned_threads = true;
+    return threaded;
+}
+
 int clf_delegate_usable_threads(enum precision precision)
 {
     const struct delegate *delegate = &delegates[precision];
     clf_delegate_lock(precision);
-    const int count = delegate->threads_started ? delegate->wishes.thread_count : 1;
+    const int count = usable_threads(delegate);
     leave(delegate);
     return count;
 }
@@ -178,7 +212,7 @@ int clf_delegate_planner_nthreads(enum precision precision)
 void clf_delegate_cleanup_threads(enum precision precision)
 {
     struct delegate *delegate = enter(precision, IF_LOADED);
-    if (delegate->threads_started)
+    if (delegate->threads_started && !clf_fftw_threads_are_lost) /* it waits for the workers */
         delegate->threads.cleanup_threads();
     delegate->threads_started = delegate->wishes.threads = false;
     leave(delegate);

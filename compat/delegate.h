@@ -13,6 +13,13 @@ const struct fftw_core *clf_delegate(enum precision precision, enum loading load
 void clf_delegate_lock(enum precision precision);
 void clf_delegate_unlock(enum precision precision);
 
+/* Whether this process was forked from one where FFTW had made a plan with threads. Such a plan
+ * would wait for workers that are gone, so FFTW is kept to one thread. Only a fork changes it. */
+extern __attribute__((visibility("hidden"))) bool clf_fftw_threads_are_lost;
+
+/* With the lock, just before planning. Returns whether the plan may have threads. */
+bool clf_delegate_ready_threads(enum precision precision);
+
 /* The threads that FFTW would run a new plan on: 1 if it has no threads library. */
 int clf_delegate_usable_threads(enum precision precision);
 

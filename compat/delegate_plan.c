@@ -1,7 +1,5 @@
 #include "delegate_plan.h"
 
-#include "delegate.h"
-
 static void *call_planner(const struct fftw_core *fftw, const struct axes *axes,
                           const struct call *call, unsigned flags)
 {
@@ -32,6 +30,7 @@ bool clf_delegate_plan_create(struct delegate_plan *plan, const struct axes *axe
     if (!plan->fftw)
         return false;
     clf_delegate_lock(call->precision);
+    plan->has_threads = clf_delegate_ready_threads(call->precision);
     plan->handle = call_planner(plan->fftw, axes, call, flags);
     clf_delegate_unlock(call->precision);
     return plan->handle || clf_fail(error, "FFTW cannot plan it");

@@ -3,14 +3,20 @@
 #define CLFFTW_COMPAT_DELEGATE_PLAN_H
 
 #include "axes.h"
-#include "fftw_library.h"
+#include "delegate.h"
 
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 
 struct delegate_plan {
     const struct fftw_core *fftw;
     void *handle; /* FFTW's own plan, or NULL for none */
+    bool has_threads;
 };
+
+ALWAYS_INLINE bool delegate_plan_can_run(struct delegate_plan plan)
+{
+    return plan.handle && !(plan.has_threads && clf_fftw_threads_are_lost);
+}
 
 /* Loads FFTW and has it plan a transform, which overwrites the arrays if it measures. */
 bool clf_delegate_plan_create(struct delegate_plan *plan, const struct axes *axes,

@@ -1,5 +1,6 @@
 #include "device_plan.h"
 
+#include "cl/lifetime.h"
 #include "host/host.h"
 #include "placement.h"
 
@@ -18,7 +19,7 @@ struct device_plan {
 static struct host_plan *variant(struct device_plan *plan, enum placement placement,
                                  struct error *error)
 {
-    if (!plan->variants[placement]) {
+    if (!plan->variants[placement] && clf_opencl_is_ours(error)) {
         struct problem problem = plan->problem;
         problem.placement = placement;
         pthread_mutex_lock(&plan->planning);
@@ -53,10 +54,11 @@ const char *clf_device_plan_recipe(const struct device_plan *plan)
 }
 
 bool clf_device_plan_execute(struct device_plan *plan, void *const arrays[ARRAY_COUNT],
-                             struct error *error)
+                             struct failure *failure)
 {
-    struct host_plan *host_plan = variant(plan, clf_placement(&plan->footprint, arrays), error);
-    return host_plan && clf_host_plan_execute(host_plan, arrays, error);
+    struct host_plan *host_plan =
+        variant(plan, clf_placement(&plan->footprint, arrays), &failure->error);
+    return host_plan && clf_host_plan_execute(host_plan, arrays, failure);
 }
 
 void clf_device_plan_destroy(struct device_plan *plan)

@@ -4,6 +4,7 @@
 
 #include "core/effort.h"
 #include "core/problem.h"
+#include "host/failure.h"
 
 struct device_plan;
 
@@ -15,7 +16,7 @@ const char *clf_device_plan_recipe(const struct device_plan *plan);
 
 /* Thread-safe. */
 bool clf_device_plan_execute(struct device_plan *plan, void *const arrays[ARRAY_COUNT],
-                             struct error *error);
+                             struct failure *failure);
 
 /* NULL is allowed. */
 void clf_device_plan_destroy(struct device_plan *plan);

@@ -1,5 +1,8 @@
 #include "execute.h"
 
+#include "stand_in.h"
+
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <stdnoreturn.h>
 
@@ -17,23 +20,65 @@ static void run_on_fftw(struct delegate_plan plan, const struct call *call)
         plan.fftw->execute(plan.handle);
 }
 
-static void run_on_device(const struct api_plan *plan, void *const arrays[ARRAY_COUNT])
+/* `cause` is why the plan itself cannot run. */
+static void run_stand_in(struct api_plan *plan, const struct call *call, const char *cause)
 {
-    struct error error;
-    if (!clf_device_plan_execute(plan->on_device, arrays, &error))
-        fail(plan, error.text);
+    struct error error, both;
+    if (clf_stand_in_execute(plan, call, &error))
+        return;
+    clf_fail(&both, "%s. Also, %s", cause, error.text);
+    fail(plan, both.text);
 }
 
-static void run(const struct api_plan *plan, const struct call *call)
+static void warn_of_leaving(const struct api_plan *plan, const char *cause)
 {
-    void *const *arrays = call ? call->arrays : plan->call.arrays;
-    if (clf_lacks_array(&plan->footprint, arrays))
+    char description[512];
+    clf_problem_describe(&plan->problem, description, sizeof description);
+    fprintf(stderr, "clfftw: %s now runs on FFTW, because the device failed: %s\n", description,
+            cause);
+}
+
+static void recover(struct api_plan *plan, const struct call *call, const struct failure *failure)
+{
+    const char *cause = failure->error.text;
+    const bool input_is_lost = failure->damage == OUTPUT_WRITTEN &&
+                               clf_placement(&plan->footprint, call->arrays) != OUT_OF_PLACE;
+    if (!plan->may_fall_back)
+        fail(plan, cause);
+    if (input_is_lost || failure->damage == STILL_WRITING) {
+        struct error both;
+        clf_fail(&both, "%s. FFTW cannot take over, because %s", cause,
+                 input_is_lost ? "the input is already overwritten"
+                               : "the device may still be writing the output");
+        fail(plan, both.text);
+    }
+    run_stand_in(plan, call, cause);
+    if (!atomic_exchange(&plan->has_left_device, true))
+        warn_of_leaving(plan, cause);
+}
+
+static void run_on_device(struct api_plan *plan, const struct call *call)
+{
+    struct failure failure;
+    failure.damage = UNTOUCHED; /* its error is too large to clear on each call */
+    if (clf_api_plan_avoids_device(plan) && clf_stand_in_execute(plan, call, &failure.error))
+        return;
+    if (!clf_device_plan_execute(plan->on_device, call->arrays, &failure))
+        recover(plan, call, &failure);
+}
+
+static void run(struct api_plan *plan, const struct call *call)
+{
+    const struct call *actual = call ? call : &plan->call;
+    if (clf_lacks_array(&plan->footprint, actual->arrays))
         fail(plan, "an array is NULL");
     const uint64_t start = plan->tally ? clf_tally_clock() : 0;
     if (plan->on_device)
-        run_on_device(plan, arrays);
-    else
+        run_on_device(plan, actual);
+    else if (delegate_plan_can_run(plan->on_fftw))
         run_on_fftw(plan->on_fftw, call);
+    else
+        run_stand_in(plan, actual, "FFTW's threads were lost in a fork");
     if (plan->tally)
         clf_tally_execute(plan->tally, start);
 }
@@ -65,7 +110,7 @@ static void check_call(const struct api_plan *plan, const struct call *call)
 
 void clf_execute(void *handle, enum precision precision, const struct call *call)
 {
-    const struct api_plan *plan = our_plan(handle);
+    struct api_plan *plan = our_plan(handle);
     if (plan && call)
         check_call(plan, call);
     if (plan)

@@ -19,7 +19,7 @@ static inline enum kind without_sign(enum kind kind)
 /* Whether the plan is FFTW's to run, with nothing to count or to complain of. */
 ALWAYS_INLINE bool goes_straight_to_fftw(const struct api_plan *plan, const struct call *call)
 {
-    return plan->on_fftw.handle && !plan->tally && call->arrays[ARRAY_IN] &&
+    return delegate_plan_can_run(plan->on_fftw) && !plan->tally && call->arrays[ARRAY_IN] &&
            call->arrays[ARRAY_OUT] && call->precision == plan->call.precision &&
            call->split == plan->call.split &&
            without_sign(call->kind) == without_sign(plan->call.kind);

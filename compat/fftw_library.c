@@ -1,5 +1,7 @@
 #include "fftw_library.h"
 
+#include "forks.h"
+
 #include <dlfcn.h>
 #include <link.h>
 #include <string.h>
@@ -148,5 +150,8 @@ static int holds_address(struct dl_phdr_info *object, size_t size, void *data)
 bool clf_fftw_contains(enum precision precision, const void *address)
 {
     struct search search = {names[precision].core, (uintptr_t)address};
-    return dl_iterate_phdr(holds_address, &search) > 0;
+    clf_hold_forks();
+    const bool found = dl_iterate_phdr(holds_address, &search) > 0;
+    clf_release_forks();
+    return found;
 }

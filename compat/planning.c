@@ -110,6 +110,7 @@ static bool prepare(struct api_plan *plan, unsigned flags)
         clf_complain("plan", &plan->problem, why.text);
         return false;
     }
+    plan->may_fall_back = decision.may_fall_back;
     announce(plan, why.text, start);
     return true;
 }
@@ -132,7 +133,7 @@ void *clf_make_plan(struct layout layout, struct call call, unsigned flags, cons
         clf_complain("plan", NULL, "out of memory");
         return NULL;
     }
-    *plan = (struct api_plan){.mark = OUR_MARK, .references = 1, .call = call};
+    *plan = (struct api_plan){.mark = OUR_MARK, .references = 1, .call = call, .flags = flags};
     void *handle = NULL;
     if (describe(plan, &layout)) {
         if (clf_fftw_contains(call.precision, caller))

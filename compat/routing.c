@@ -1,6 +1,8 @@
 #include "routing.h"
 
+#include "cl/lifetime.h"
 #include "delegate.h"
+#include "fftw_flaws.h"
 #include "host/manager.h"
 #include "host/pins.h"
 #include "host/settings.h"
@@ -13,37 +15,6 @@
 static struct decision prefer(enum venue venue, const char *reason)
 {
     return (struct decision){venue, true, reason};
-}
-
-static bool steps_back(const struct tensor *tensor)
-{
-    for (int i = 0; i < tensor->rank; i++)
-        if (tensor->dims[i].stride[INPUT] < 0 || tensor->dims[i].stride[OUTPUT] < 0)
-            return true;
-    return false;
-}
-
-static bool has_axis_between(const struct problem *problem, enum r2r_kind first, enum r2r_kind last)
-{
-    for (int i = 0; problem->kind == REAL_TO_REAL && i < problem->dims.rank; i++)
-        if (problem->r2r[i] >= first && problem->r2r[i] <= last)
-            return true;
-    return false;
-}
-
-/* FFTW 3.3.10 overflows its stack while planning some layouts with negative strides. It gives
- * wrong results for cosines and sines that change their layout in place, and where it works in an
- * input whose elements overlap. */
-static bool is_unsafe_in_fftw(const struct problem *problem)
-{
-    if (steps_back(&problem->dims) || steps_back(&problem->loops))
-        return true;
-    if (problem->placement != OUT_OF_PLACE)
-        return has_axis_between(problem, DCT1, DST4) && !clf_problem_keeps_lines_apart(problem);
-    const struct tensor input = clf_problem_elements(problem, INPUT);
-    if (problem->kind == COMPLEX_TO_REAL)
-        return !clf_tensor_nests(&input, INPUT, problem->split ? 1 : 2);
-    return has_axis_between(problem, HC2R, HC2R) && !clf_tensor_nests(&input, INPUT, 1);
 }
 
 /* Having no device is normal, but a user who names one should hear that it is not in use. */
@@ -61,11 +32,18 @@ static struct decision do_without_device(const struct error *cause)
 
 static struct decision choose(const struct problem *problem, struct circumstances circumstances)
 {
-    const bool unsafe_in_fftw = !clf_problem_is_empty(problem) && is_unsafe_in_fftw(problem);
+    const bool unsafe_in_fftw = !clf_problem_is_empty(problem) && clf_fftw_mishandles(problem);
     if (!unsafe_in_fftw && !clf_any_device_could_win(problem, circumstances))
         return prefer(ON_FFTW, "no device would be faster");
 
+    if (clf_opencl_is_inherited())
+        return prefer(ON_FFTW, "a forked child cannot use OpenCL");
+    if (clf_opencl_is_ending())
+        return prefer(ON_FFTW, "the process is exiting");
+
+    /* A child cannot load a library if it was forked while a runtime was loading one. */
     struct error error;
+    clf_delegate(problem->precision == DOUBLE ? SINGLE : DOUBLE, LOAD, &error);
     const struct description *device = clf_host_description(&error);
     if (!device)
         return do_without_device(&error);

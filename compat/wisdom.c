@@ -1,6 +1,7 @@
 #include "wisdom.h"
 
 #include "delegate.h"
+#include "forks.h"
 #include "wisdom_entry.h"
 #include "wisdom_setting.h"
 
@@ -10,10 +11,22 @@
 #include <string.h>
 
 /* Never held while FFTW is called. FFTW's block is kept here only where there is no FFTW. */
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 static struct wisdom known[DOUBLE + 1];
 
 static atomic_bool fftw_is_briefed[DOUBLE + 1];
+
+static void lock(void)
+{
+    clf_hold_forks();
+    pthread_mutex_lock(&mutex);
+}
+
+static void unlock(void)
+{
+    pthread_mutex_unlock(&mutex);
+    clf_release_forks();
+}
 
 bool clf_wisdom_record(const struct problem *problem, const char *device, struct effort effort,
                        struct error *error)
@@ -23,9 +36,9 @@ bool clf_wisdom_record(const struct problem *problem, const char *device, struct
         clf_tuned_entry(problem, device, effort, entry);
     else
         clf_planned_entry(problem, effort.rigour, entry);
-    pthread_mutex_lock(&lock);
+    lock();
     const bool added = clf_entries_add(&known[problem->precision].ours, entry, error);
-    pthread_mutex_unlock(&lock);
+    unlock();
     return added;
 }
 
@@ -46,9 +59,9 @@ static bool block_covers(const struct block *block, const struct problem *proble
 
 bool clf_wisdom_covers(const struct problem *problem, const char *device, enum rigour rigour)
 {
-    pthread_mutex_lock(&lock);
+    lock();
     const bool found = block_covers(&known[problem->precision].ours, problem, device, rigour);
-    pthread_mutex_unlock(&lock);
+    unlock();
     return found ||
            block_covers(&clf_standing_wisdom(problem->precision)->ours, problem, device, rigour);
 }
@@ -65,7 +78,7 @@ bool clf_wisdom_recall(const struct problem *problem, const char *device, struct
     const struct block *standing = &clf_standing_wisdom(problem->precision)->ours;
     struct block *ours = &known[problem->precision].ours;
     const char *entry = NULL;
-    pthread_mutex_lock(&lock);
+    lock();
     const bool any = clf_has_tuned_entries(ours) || clf_has_tuned_entries(standing);
     for (enum rigour rigour = EXHAUSTIVE;
          any && !entry && rigour > ESTIMATE && rigour >= effort.rigour; rigour--) {
@@ -78,15 +91,15 @@ bool clf_wisdom_recall(const struct problem *problem, const char *device, struct
     }
     if (entry)
         snprintf(recipe, MAX_RECIPE_BYTES, "%s", clf_tuned_recipe(entry, effort.seconds));
-    pthread_mutex_unlock(&lock);
+    unlock();
     return entry != NULL;
 }
 
 void clf_wisdom_forget(enum precision precision)
 {
-    pthread_mutex_lock(&lock);
+    lock();
     clf_wisdom_clear(&known[precision]);
-    pthread_mutex_unlock(&lock);
+    unlock();
     fftw_is_briefed[precision] = false;
 }
 
@@ -135,9 +148,9 @@ bool clf_wisdom_adopt(enum precision precision, const struct wisdom *wisdom, str
         wisdom != &ours_alone ? clf_delegate(precision, LOAD, error) : NULL;
     if (fftw && !give_to_fftw(fftw, precision, &wisdom->fftw, error))
         return false;
-    pthread_mutex_lock(&lock);
+    lock();
     const bool adopted = clf_wisdom_merge(&known[precision], fftw ? &ours_alone : wisdom, error);
-    pthread_mutex_unlock(&lock);
+    unlock();
     return adopted;
 }
 
@@ -177,7 +190,7 @@ static bool write_from_fftw(enum precision precision, FILE *stream)
 static void write_wisdom(enum precision precision, FILE *stream)
 {
     bool has_fftw_block = write_from_fftw(precision, stream);
-    pthread_mutex_lock(&lock);
+    lock();
     struct wisdom *wisdom = &known[precision];
     if (*wisdom->fftw.header) {
         clf_block_write(&wisdom->fftw, stream);
@@ -188,7 +201,7 @@ static void write_wisdom(enum precision precision, FILE *stream)
         fputs(has_fftw_block ? " " : "", stream);
         clf_block_write(&wisdom->ours, stream);
     }
-    pthread_mutex_unlock(&lock);
+    unlock();
     fputc('\n', stream);
 }
 

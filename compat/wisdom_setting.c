@@ -1,6 +1,7 @@
 #include "wisdom_setting.h"
 
 #include "core/setting.h"
+#include "forks.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -19,6 +20,8 @@ static void load(void)
 const struct wisdom *clf_standing_wisdom(enum precision precision)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
+    clf_hold_forks();
     pthread_once(&once, load);
+    clf_release_forks();
     return &standing[precision];
 }

@@ -16,6 +16,7 @@ libengine_la_SOURCES = \
 	core/effort.h \
 	core/error.c core/error.h \
 	core/factor.c core/factor.h \
+	core/impulse.c core/impulse.h \
 	core/kernel.c core/kernel.h \
 	core/pass.c core/pass.h \
 	core/setting.c core/setting.h \
@@ -57,11 +58,16 @@ libengine_la_SOURCES = \
 	cl/device.c cl/device.h \
 	cl/diagnose.c cl/diagnose.h \
 	cl/disk_cache.c cl/disk_cache.h \
+	cl/first.c cl/first.h \
+	cl/known_answer.c cl/known_answer.h \
 	cl/launch.c cl/launch.h \
+	cl/lifetime.c cl/lifetime.h \
+	cl/linker.c cl/linker.h \
 	cl/nvidia.c cl/nvidia.h \
 	cl/plan.c cl/plan.h \
 	cl/program.c cl/program.h \
 	cl/status.c cl/status.h \
 	cl/stopwatch.c cl/stopwatch.h \
 	cl/trials.c cl/trials.h \
+	cl/trust.c cl/trust.h \
 	cl/tune.c cl/tune.h

@@ -1,5 +1,5 @@
 if CAN_TEST
-SUBDIRS = engine host cache compat buffers oracle fortran .
+SUBDIRS = engine host cache compat buffers oracle safety fortran .
 TESTS = installed
 else
 check-local:

@@ -30,11 +30,13 @@ static clfftw_status check_membership(cl_context context, cl_device_id id)
     cl_device_id *ids = calloc(1, bytes);
     if (!ids)
         return clf_refuse(CLFFTW_OUT_OF_RESOURCES, "out of memory");
-    clGetContextInfo(context, CL_CONTEXT_DEVICES, bytes, ids, NULL);
+    const cl_int status = clGetContextInfo(context, CL_CONTEXT_DEVICES, bytes, ids, NULL);
     bool found = false;
     for (size_t i = 0; i < bytes / sizeof(cl_device_id); i++)
         found |= ids[i] == id;
     free(ids);
+    if (status != CL_SUCCESS)
+        return clf_refuse(CLFFTW_OPENCL_FAILED, "cannot list the context's devices");
     return found ? CLFFTW_SUCCESS
                  : clf_refuse(CLFFTW_FOREIGN_CONTEXT, "the device is not one of the context's");
 }

@@ -56,7 +56,8 @@ static clfftw_status enqueue(clfftw_plan plan, const struct operation *operation
     const clfftw_array arrays[ARRAY_COUNT] = {given.in,       given.in_imag, given.out,
                                               given.out_imag, given.scratch, given.spectrum,
                                               given.user};
-    if (status || (status = clf_check_order(plan->device, queue, &order)) ||
+    if (status || (status = clf_refuse_if_inherited()) ||
+        (status = clf_check_order(plan->device, queue, &order)) ||
         (status = clf_check_arrays(&operation->needs, plan->device->context, arrays)))
         return status;
 

@@ -200,9 +200,10 @@ clfftw_status clf_check_order(const struct device *device, cl_command_queue queu
     cl_command_queue_properties properties = 0;
     if (!queue)
         return clf_refuse_null("the queue");
-    clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof(cl_context), &context, NULL);
-    clGetCommandQueueInfo(queue, CL_QUEUE_DEVICE, sizeof(cl_device_id), &id, NULL);
-    clGetCommandQueueInfo(queue, CL_QUEUE_PROPERTIES, sizeof properties, &properties, NULL);
+    if (clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof(cl_context), &context, NULL) ||
+        clGetCommandQueueInfo(queue, CL_QUEUE_DEVICE, sizeof(cl_device_id), &id, NULL) ||
+        clGetCommandQueueInfo(queue, CL_QUEUE_PROPERTIES, sizeof properties, &properties, NULL))
+        return clf_refuse(CLFFTW_OPENCL_FAILED, "OpenCL cannot describe the queue");
     if (context != device->context || id != device->id)
         return clf_refuse(CLFFTW_FOREIGN_CONTEXT, "the queue is not on the plan's %s",
                           context != device->context ? "context" : "device");

@@ -1,6 +1,7 @@
 #include "plan.h"
 
 #include "cl/diagnose.h"
+#include "cl/lifetime.h"
 #include "cl/status.h"
 #include "devices.h"
 #include "host/bytes.h"
@@ -119,22 +120,37 @@ static clfftw_status build(clfftw_plan plan, const struct request *request,
     return status ? status : provide_scratch(plan, request->options.flags);
 }
 
+struct commission {
+    clfftw_plan plan;
+    const struct request *request;
+    const struct problem *problem;
+    clfftw_status status;
+    struct error error; /* since each thread has its own last error */
+};
+
+static void carry_out(void *argument)
+{
+    struct commission *commission = argument;
+    commission->status = build(commission->plan, commission->request, commission->problem);
+    clf_fail(&commission->error, "%s", clfftw_last_error());
+}
+
 static clfftw_status create(const struct request *request, const struct problem *problem,
                             const struct convolution *convolution)
 {
+    if (clf_refuse_if_inherited())
+        return CLFFTW_NO_DEVICE;
     clfftw_plan plan = calloc(1, sizeof *plan);
     if (!plan)
         return clf_refuse(CLFFTW_OUT_OF_RESOURCES, "out of memory");
     clf_scratch_init(&plan->scratch);
     if (convolution)
         plan->convolution = *convolution;
-    struct guard guard;
-    clf_guard_enter(&guard);
-    const clfftw_status status = build(plan, request, problem);
-    clf_guard_leave(&guard);
-    if (status) {
+    struct commission commission = {.plan = plan, .request = request, .problem = problem};
+    clf_guard_run(carry_out, &commission);
+    if (commission.status) {
         clfftw_destroy(plan);
-        return status;
+        return clf_refuse(commission.status, "%s", commission.error.text);
     }
     if (plan->transform.passes)
         clf_plan_log(plan->transform.passes);
@@ -208,11 +224,13 @@ size_t clfftw_scratch_bytes(clfftw_plan plan)
 
 void clfftw_destroy(clfftw_plan plan)
 {
-    if (!plan)
-        return;
-    clf_scratch_release(&plan->scratch);
-    clf_plan_destroy(plan->transform.passes);
-    clf_plan_destroy(plan->preparation.passes);
-    clf_device_release(plan->device);
+    clf_opencl_enter();
+    if (plan && clf_opencl_can_release()) {
+        clf_scratch_release(&plan->scratch);
+        clf_plan_destroy(plan->transform.passes);
+        clf_plan_destroy(plan->preparation.passes);
+        clf_device_release(plan->device);
+    }
+    clf_opencl_leave();
     free(plan);
 }

@@ -36,9 +36,10 @@ void clf_scratch_release(struct own_scratch *scratch)
     pthread_mutex_destroy(&scratch->lock);
 }
 
+/* In doubt it is not, which only costs a wait. */
 static bool is_over(const struct use *use)
 {
-    cl_int state = CL_COMPLETE;
+    cl_int state = CL_RUNNING;
     clGetEventInfo(use->end, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL);
     return state <= CL_COMPLETE;
 }

@@ -1,5 +1,7 @@
 #include "status.h"
 
+#include "cl/lifetime.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -43,6 +45,11 @@ clfftw_status clf_refuse(clfftw_status status, const char *format, ...)
     vsnprintf(last_error.text, sizeof last_error.text, format, arguments);
     va_end(arguments);
     return status;
+}
+
+clfftw_status clf_refuse_if_inherited(void)
+{
+    return clf_opencl_is_ours(&last_error) ? CLFFTW_SUCCESS : CLFFTW_NO_DEVICE;
 }
 
 clfftw_status clf_read_sized(void *ours, size_t our_size, size_t first_size, const void *theirs,

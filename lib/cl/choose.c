@@ -1,8 +1,8 @@
 /* From a problem and an effort to a plan, which the device then remembers. */
 #include "cl/cache.h"
-#include "cl/plan.h"
+#include "cl/first.h"
+#include "cl/trust.h"
 #include "cl/tune.h"
-#include "plan/planner.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -12,11 +12,6 @@
 struct key {
     char text[256 + MAX_RECIPE_BYTES + MAX_SPELLING_BYTES];
 };
-
-static bool is_general(const struct problem *problem, struct effort effort)
-{
-    return effort.rigour == ESTIMATE && !effort.recipe && !problem->callbacks && !problem->filters;
-}
 
 /* What only the device API can ask for. */
 static char *spell_extensions(const struct problem *problem, char *end)
@@ -41,7 +36,7 @@ static void write_key(struct key *key, const struct problem *problem, struct eff
         end += sprintf(end, "search %d %lld", effort.rigour,
                        llround(1e3 * fmax(-1, fmin(effort.seconds, 1e9))));
     else
-        end += sprintf(end, is_general(problem, effort) ? "general" : "recipe ,");
+        end += sprintf(end, clf_is_general(problem, effort) ? "general" : "recipe ,");
     spell_extensions(problem, clf_problem_spell(problem, end));
 }
 
@@ -61,23 +56,10 @@ static void remember(struct device *device, const struct problem *problem, struc
     clf_cache_keep(device->plans, key.text, plan, clf_plan_table_bytes(plan));
 }
 
-static struct plan *first_plan(struct device *device, const struct problem *problem,
-                               struct effort effort, struct error *error)
+bool clf_plan_may_compile(const struct device *device, const struct problem *problem,
+                          struct effort effort)
 {
-    const struct preference preference = {.general = is_general(problem, effort),
-                                          .recipe = effort.recipe};
-    struct schedule schedule;
-    if (!clf_schedule(problem, &device->target, preference, &schedule, error))
-        return NULL;
-    struct plan *plan = NULL;
-    if (schedule.scratch_bytes <= device->target.buffer_bytes)
-        plan = clf_plan_bind(device, &schedule, error);
-    else
-        clf_fail(error,
-                 "scratch of %" PRId64 " bytes exceeds the device's largest buffer of %" PRId64,
-                 schedule.scratch_bytes, device->target.buffer_bytes);
-    clf_schedule_free(&schedule);
-    return plan;
+    return !clf_is_general(problem, effort) || !device->general_is_right[problem->precision];
 }
 
 static struct plan *recall_or_make(struct device *device, const struct problem *problem,
@@ -89,8 +71,8 @@ static struct plan *recall_or_make(struct device *device, const struct problem *
     if (clf_effort_searches(effort))
         plan = clf_tune(device, problem, effort);
     if (!plan)
-        plan = first_plan(device, problem, effort, error);
-    if (!plan)
+        plan = clf_first_plan(device, problem, effort, error);
+    if (!(plan = clf_keep_if_trusted(device, problem, effort, plan, error)))
         return NULL;
     remember(device, problem, effort, plan);
     /* Wisdom will ask for it by its recipe. */
@@ -105,14 +87,14 @@ static struct plan *plan_with_callbacks(struct device *device, const struct prob
                                         struct effort effort, struct error *error)
 {
     if (!clf_effort_searches(effort))
-        return first_plan(device, problem, effort, error);
+        return clf_first_plan(device, problem, effort, error);
     struct problem plain = *problem;
     plain.callbacks = NULL;
     struct plan *tuned = clf_plan_create(device, &plain, effort, error);
     if (!tuned)
         return NULL;
     struct plan *plan =
-        first_plan(device, problem, (struct effort){.recipe = clf_plan_recipe(tuned)}, error);
+        clf_first_plan(device, problem, (struct effort){.recipe = clf_plan_recipe(tuned)}, error);
     clf_plan_destroy(tuned);
     return plan;
 }
@@ -121,8 +103,11 @@ static struct plan *plan_with_callbacks(struct device *device, const struct prob
 struct plan *clf_plan_create(struct device *device, const struct problem *problem,
                              struct effort effort, struct error *error)
 {
+    if (!clf_device_is_usable(device, error))
+        return NULL;
     if (problem->callbacks)
-        return plan_with_callbacks(device, problem, effort, error);
+        return clf_keep_if_trusted(device, problem, effort,
+                                   plan_with_callbacks(device, problem, effort, error), error);
     if (!clf_effort_searches(effort))
         return recall_or_make(device, problem, effort, error);
     pthread_mutex_lock(&device->tuning);

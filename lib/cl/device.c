@@ -75,6 +75,17 @@ static bool read_limits(struct device *device, struct error *error)
     return true;
 }
 
+static bool read_runtime(struct device *device, struct error *error)
+{
+    char *version = query_text(device, CL_DEVICE_VERSION, error);
+    if (!version)
+        return false;
+    device->needs_linker =
+        device->target.is_cpu && (strstr(version, "PoCL") || strstr(version, "pocl"));
+    free(version);
+    return true;
+}
+
 static bool choose_kernels(struct target *target, struct error *error)
 {
     char value[64];
@@ -124,12 +135,21 @@ struct device *clf_device_open(cl_context context, cl_device_id id, struct error
     device->id = id;
     pthread_mutex_init(&device->tuning, NULL);
     clRetainContext(context);
-    if (read_name(device, error) && read_limits(device, error) &&
+    if (read_name(device, error) && read_limits(device, error) && read_runtime(device, error) &&
         choose_kernels(&device->target, error) && create_shared(device, error) &&
         read_extensions(device, error))
         return device;
     clf_device_close(device);
     return NULL;
+}
+
+bool clf_device_is_usable(const struct device *device, struct error *error)
+{
+    if (device->is_lost)
+        return clf_fail(error, "%s has stopped responding", device->name);
+    return !device->miscompiles ||
+           clf_fail(error, "%s is not used, because it gave a wrong result in a known-answer check",
+                    device->name);
 }
 
 /* A runtime may allocate at first use, and an execute is too late to find that it cannot. */
@@ -162,6 +182,9 @@ void clf_device_close(struct device *device)
     clf_cache_destroy(device->plans);
     clf_cache_destroy(device->tables);
     clf_cache_destroy(device->programs);
+    for (enum precision precision = SINGLE; precision <= DOUBLE; precision++)
+        if (device->general_programs[precision])
+            clReleaseProgram(device->general_programs[precision]);
     if (device->queue)
         clReleaseCommandQueue(device->queue);
     pthread_mutex_destroy(&device->tuning);

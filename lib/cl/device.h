@@ -18,8 +18,16 @@ struct device {
     struct target target;
     cl_command_queue queue; /* for planning */
     struct cache *programs, *tables, *plans;
-    atomic_bool general_has_run[DOUBLE + 1]; /* by precision */
-    pthread_mutex_t tuning;                  /* so that two searches do not time each other */
+    pthread_mutex_t tuning; /* so that two searches do not time each other */
+    bool needs_linker;
+
+    /* By precision. Once the general kernel has run it is kept, so that it never compiles again. */
+    _Atomic(cl_program) general_programs[DOUBLE + 1];
+    atomic_int general_group_size[DOUBLE + 1];
+    atomic_bool general_is_right[DOUBLE + 1], specialised_is_right[DOUBLE + 1];
+
+    atomic_bool miscompiles; /* so it gets no new plan */
+    atomic_bool is_lost;     /* it could not be waited for, so it gets no work at all */
 };
 
 /* The bytes of tables that the caches of tables and of plans may each keep alive. */
@@ -30,6 +38,9 @@ static inline size_t cached_bytes_limit(const struct target *target)
 
 /* Retains the context and reads the device's facts, which may build and run a probe. */
 struct device *clf_device_open(cl_context context, cl_device_id id, struct error *error);
+
+/* Fails with the cause if the device must get no new plan. */
+bool clf_device_is_usable(const struct device *device, struct error *error);
 
 /* A buffer that is in the device's memory already. NULL after a failure. */
 cl_mem clf_allocate_now(const struct device *device, size_t bytes, cl_int *status);

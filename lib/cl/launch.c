@@ -61,6 +61,14 @@ bool clf_launch_build(struct launch *launch, struct device *device, struct error
     return launch->kernel && set_constant_arguments(launch, error);
 }
 
+bool clf_launch_from(struct launch *launch, cl_program program, struct error *error)
+{
+    cl_int status;
+    launch->kernel = clCreateKernel(program, KERNEL_NAME, &status);
+    return clf_cl_check(status, "cannot create a kernel", error) &&
+           set_constant_arguments(launch, error);
+}
+
 void clf_launch_release(struct launch *launch)
 {
     if (launch->kernel)
@@ -180,6 +188,7 @@ bool clf_launch_enqueue(const struct launch *launch, cl_command_queue queue,
         if (!enqueue_groups(launch, queue, &geometry, group_count(pass), order,
                             is_last && combination + 1 == combinations, error))
             return false;
+        order->wrote_output |= pass->arrays[OUTPUT][REAL_PART] != ARRAY_SCRATCH;
     }
     return true;
 }

@@ -15,6 +15,9 @@ struct launch {
 /* Builds the kernel and gives it the tables, which must be set already. */
 bool clf_launch_build(struct launch *launch, struct device *device, struct error *error);
 
+/* The same from the kernel's program, which is built already. */
+bool clf_launch_from(struct launch *launch, cl_program program, struct error *error);
+
 void clf_launch_release(struct launch *launch);
 
 bool clf_launch_enqueue(const struct launch *launch, cl_command_queue queue,

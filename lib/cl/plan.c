@@ -2,6 +2,8 @@
 
 #include "cl/cache.h"
 #include "cl/launch.h"
+#include "cl/lifetime.h"
+#include "cl/linker.h"
 #include "cl/status.h"
 #include "plan/recipe.h"
 
@@ -109,11 +111,40 @@ static cl_mem obtain_table(struct plan *plan, const struct table *table, enum pr
     return buffer;
 }
 
-static bool run_dry(const struct launch *launch, struct device *device, struct error *error)
+/* The program of a general kernel that has run already, or NULL. */
+static cl_program kept_program(const struct kernel *kernel, const struct device *device)
+{
+    return kernel->general &&
+                   device->general_group_size[kernel->precision] == kernel->shape.group_size
+               ? device->general_programs[kernel->precision]
+               : NULL;
+}
+
+static bool keep_program(const struct launch *launch, struct device *device, struct error *error)
 {
     const struct kernel *kernel = &launch->pass.kernel;
-    if (kernel->general && device->general_has_run[kernel->precision])
-        return true;
+    cl_program program, none = NULL;
+    if (!clf_cl_check(
+            clGetKernelInfo(launch->kernel, CL_KERNEL_PROGRAM, sizeof(cl_program), &program, NULL),
+            "cannot find a kernel's program", error))
+        return false;
+    if (atomic_compare_exchange_strong(&device->general_programs[kernel->precision], &none,
+                                       program)) {
+        clRetainProgram(program);
+        device->general_group_size[kernel->precision] = kernel->shape.group_size;
+    }
+    return true;
+}
+
+static bool can_compile(const struct device *device, struct error *error)
+{
+    if (clf_opencl_is_ending())
+        return clf_fail(error, "no kernel can be compiled, because the process is exiting");
+    return !device->needs_linker || clf_check_linker(error);
+}
+
+static bool run_dry(const struct launch *launch, struct device *device, struct error *error)
+{
     cl_int status;
     cl_mem readable = clCreateBuffer(device->context, CL_MEM_READ_WRITE,
                                      clf_launch_dry_bytes(launch), NULL, &status);
@@ -122,9 +153,19 @@ static bool run_dry(const struct launch *launch, struct device *device, struct e
     const bool ran = clf_launch_dry(launch, device->queue, readable, error) &&
                      clf_cl_check(clFinish(device->queue), "cannot run a kernel", error);
     clReleaseMemObject(readable);
-    if (ran && kernel->general)
-        device->general_has_run[kernel->precision] = true;
     return ran;
+}
+
+/* Only after a launch has failed, because NVIDIA reports less than its kernels can take. */
+static void heed_own_limit(const struct launch *launch, const struct device *device,
+                           int *max_group_size)
+{
+    size_t limit;
+    if (max_group_size && launch->kernel &&
+        clGetKernelWorkGroupInfo(launch->kernel, device->id, CL_KERNEL_WORK_GROUP_SIZE,
+                                 sizeof limit, &limit, NULL) == CL_SUCCESS &&
+        limit > 0 && limit < (size_t)launch->pass.kernel.shape.group_size)
+        *max_group_size = (int)limit;
 }
 
 static bool add_launch(struct plan *plan, const struct pass *pass, struct error *error)
@@ -139,11 +180,17 @@ static bool add_launch(struct plan *plan, const struct pass *pass, struct error 
         if (!launch->tables[slot])
             return false;
     }
-    return clf_launch_build(launch, plan->device, error) && run_dry(launch, plan->device, error);
+    struct device *device = plan->device;
+    cl_program program = kept_program(&pass->kernel, device);
+    if (program)
+        return clf_launch_from(launch, program, error);
+    return can_compile(device, error) && clf_launch_build(launch, device, error) &&
+           run_dry(launch, device, error) &&
+           (!pass->kernel.general || keep_program(launch, device, error));
 }
 
 struct plan *clf_plan_bind(struct device *device, const struct schedule *schedule,
-                           struct error *error)
+                           int *max_group_size, struct error *error)
 {
     struct plan *plan =
         calloc(1, sizeof *plan + (size_t)schedule->pass_count * sizeof *plan->launches);
@@ -158,6 +205,7 @@ struct plan *clf_plan_bind(struct device *device, const struct schedule *schedul
     pthread_mutex_init(&plan->lock, NULL);
     for (int i = 0; i < schedule->pass_count; i++) {
         if (!add_launch(plan, &schedule->passes[i], error)) {
+            heed_own_limit(&plan->launches[i], device, max_group_size);
             clf_plan_destroy(plan);
             return NULL;
         }

@@ -21,11 +21,12 @@ struct order {
     const cl_event *waits;
     bool out_of_order; /* the queue is, so each launch waits for the one before */
     bool wants_end;
-    cl_event end; /* of the last launch that has an event, for the caller to release */
+    bool wrote_output; /* a launch was enqueued that writes more than scratch */
+    cl_event end;      /* of the last launch that has an event, for the caller to release */
 };
 
-/* Plans a problem that is not empty, builds its kernels and uploads its tables, or shares a plan
- * that the device remembers. */
+/* Plans a problem that is not empty, builds its kernels, uploads its tables and checks it on a
+ * known answer, or shares a plan that the device remembers. */
 struct plan *clf_plan_create(struct device *device, const struct problem *problem,
                              struct effort effort, struct error *error);
 
@@ -34,10 +35,16 @@ struct plan *clf_plan_create(struct device *device, const struct problem *proble
 struct plan *clf_plan_recall(struct device *device, const struct problem *problem,
                              struct effort effort);
 
-/* The first, for a schedule that is chosen already. Launches each new kernel on no data, so that a
- * runtime which compiles at the first launch does so now, and one that cannot launch it says so. */
+/* Whether creating the plan may run the compiler. */
+bool clf_plan_may_compile(const struct device *device, const struct problem *problem,
+                          struct effort effort);
+
+/* Creates a plan for a schedule that is chosen already. Launches each new kernel on no data, so
+ * that a runtime which compiles at the first launch does so now, and one that cannot launch it says
+ * so. If that is for the kernel's own limit on a group, lowers `max_group_size`, which may be NULL.
+ */
 struct plan *clf_plan_bind(struct device *device, const struct schedule *schedule,
-                           struct error *error);
+                           int *max_group_size, struct error *error);
 
 /* Drops one reference. Enqueued work keeps what it needs alive. NULL is allowed. */
 void clf_plan_destroy(struct plan *plan);

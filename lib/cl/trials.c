@@ -1,5 +1,6 @@
 #include "cl/trials.h"
 
+#include "cl/lifetime.h"
 #include "core/factor.h"
 #include "plan/shape.h"
 
@@ -43,11 +44,12 @@ static struct pass pass_of(const struct trials *trials, const struct trial *tria
 static void *build(void *argument)
 {
     struct trials *trials = argument;
-    for (int i; (i = trials->next_build++) < trials->count && clf_now() < trials->deadline;) {
+    for (int i; !clf_opencl_is_ending() && (i = trials->next_build++) < trials->count &&
+                clf_now() < trials->deadline;) {
         struct pass pass = pass_of(trials, &trials->list[i]);
         const struct schedule alone = {.pass_count = 1, .passes = &pass};
         struct error ignored;
-        trials->list[i].plan = clf_plan_bind(trials->device, &alone, &ignored);
+        trials->list[i].plan = clf_plan_bind(trials->device, &alone, NULL, &ignored);
     }
     return NULL;
 }
@@ -56,11 +58,9 @@ static void build_in_parallel(struct trials *trials)
 {
     const int64_t wanted = min64(min64(sysconf(_SC_NPROCESSORS_ONLN), MAX_BUILDERS), trials->count);
     pthread_t threads[MAX_BUILDERS];
-    const sigset_t previous = clf_block_signals();
     int started = 0;
-    while (started + 1 < wanted && pthread_create(&threads[started], NULL, build, trials) == 0)
+    while (started + 1 < wanted && clf_start_thread(&threads[started], build, trials))
         started++;
-    pthread_sigmask(SIG_SETMASK, &previous, NULL);
     build(trials);
     while (started > 0)
         pthread_join(threads[--started], NULL);
@@ -98,7 +98,7 @@ void clf_trials_run(struct trials *trials, const struct stopwatch *stopwatch)
     build_in_parallel(trials);
     for (int round = 0; round < ROUNDS && (round == 0 || clf_now() < trials->deadline); round++)
         for (struct trial *trial = trials->list; trial < trials->list + trials->count; trial++)
-            if (trial->plan && (round == 0 || !has_lost(trials, trial)))
+            if (trial->plan && !clf_opencl_is_ending() && (round == 0 || !has_lost(trials, trial)))
                 trial->seconds = fmin(trial->seconds, clf_stopwatch_time(stopwatch, trial->plan));
     log_trials(trials);
 }

@@ -178,7 +178,8 @@ static struct plan *find_winner(struct search *search)
 {
     clf_trials_run(&search->trials, &search->stopwatch);
     struct error ignored;
-    struct plan *first = clf_plan_bind(search->device, search->families[0].schedules, &ignored);
+    struct plan *first =
+        clf_plan_bind(search->device, search->families[0].schedules, NULL, &ignored);
     struct plan *plan = plan_fastest(search);
     const bool wins = plan && (!first || beats(search, plan, first));
     clf_plan_destroy(wins ? first : plan);

@@ -1,7 +1,8 @@
 #include "core/system.h"
 
-#include <pthread.h>
 #include <time.h>
+
+enum { STACK_BYTES = 8 << 20 };
 
 double clf_now(void)
 {
@@ -17,4 +18,16 @@ sigset_t clf_block_signals(void)
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &previous);
     return previous;
+}
+
+bool clf_start_thread(pthread_t *thread, void *(*work)(void *), void *data)
+{
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, STACK_BYTES);
+    const sigset_t mask = clf_block_signals();
+    const bool started = pthread_create(thread, &attributes, work, data) == 0;
+    pthread_sigmask(SIG_SETMASK, &mask, NULL);
+    pthread_attr_destroy(&attributes);
+    return started;
 }

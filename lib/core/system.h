@@ -1,14 +1,18 @@
-/* The clock, and signal masks for the threads that the library starts. */
+/* The clock, and the threads that the library starts. */
 #ifndef CLFFTW_CORE_SYSTEM_H
 #define CLFFTW_CORE_SYSTEM_H
 
+#include <pthread.h>
 #include <signal.h>
+#include <stdbool.h>
 
 /* Seconds on a clock that never goes back. */
 double clf_now(void);
 
-/* Blocks every signal in this thread, so that threads it starts never take one meant for the
- * program. Returns the mask to restore. */
+/* Blocks every signal in this thread. Returns the mask to restore. */
 sigset_t clf_block_signals(void);
+
+/* A thread that never takes a signal meant for the program, with stack enough for a compiler. */
+bool clf_start_thread(pthread_t *thread, void *(*work)(void *), void *data);
 
 #endif

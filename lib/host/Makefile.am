@@ -4,6 +4,7 @@ libhost_la_SOURCES = \
 	bytes.h \
 	choice.c choice.h \
 	crew.c crew.h \
+	failure.h \
 	guard.c guard.h \
 	host.c host.h \
 	inventory.c inventory.h \

@@ -68,8 +68,9 @@ bool clf_choose_device(const struct description *devices, int count, const char 
                        int *chosen, struct error *error)
 {
     if (count == 0)
-        return clf_fail(error, "no OpenCL device was found; install the OpenCL driver of your GPU, "
-                               "or PoCL to run on the CPU");
+        return clf_fail(
+            error, "no OpenCL device was found; install the OpenCL driver of your GPU, "
+                   "or PoCL to run on the CPU (which needs a writable HOME or POCL_CACHE_DIR)");
     char wanted[NAME_SIZE];
     clf_settings_fold(setting, wanted, sizeof wanted);
     *chosen = -1;

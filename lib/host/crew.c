@@ -90,16 +90,13 @@ void clf_crew_hire(int threads)
 {
     if (helper_count >= threads - 1)
         return;
-    const sigset_t mask = clf_block_signals();
     pthread_t thread;
     pthread_mutex_lock(&lock);
-    for (; helper_count < threads - 1 && pthread_create(&thread, NULL, help, NULL) == 0;
-         helper_count++) {
+    for (; helper_count < threads - 1 && clf_start_thread(&thread, help, NULL); helper_count++) {
         pthread_setname_np(thread, "clfftw-copy");
         pthread_detach(thread);
     }
     pthread_mutex_unlock(&lock);
-    pthread_sigmask(SIG_SETMASK, &mask, NULL);
 }
 
 struct shift *clf_crew_start(piece_function *function, const void *job, int count)

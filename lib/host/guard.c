@@ -1,6 +1,8 @@
 #include "host/guard.h"
 
-#include <pthread.h>
+#include "cl/lifetime.h"
+#include "cl/linker.h"
+#include "core/system.h"
 
 /* Runtimes leave the real-time signals above these alone. */
 enum { STANDARD_SIGNALS = 32 };
@@ -16,13 +18,14 @@ static void save_handlers(void)
         sigaction(number, NULL, &saved_actions[number]);
 }
 
-/* Skips what is unchanged, because setting an action that ignores a signal drops a pending one. */
+/* Skips what is unchanged, because setting an action that ignores a signal drops a pending one.
+ * A change to SIGCHLD is the program's own. */
 static void restore_handlers(void)
 {
     for (int number = 1; number < STANDARD_SIGNALS; number++) {
         struct sigaction action;
         sigaction(number, NULL, &action);
-        if (action.sa_handler != saved_actions[number].sa_handler)
+        if (number != SIGCHLD && action.sa_handler != saved_actions[number].sa_handler)
             sigaction(number, &saved_actions[number], NULL);
     }
 }
@@ -49,4 +52,36 @@ void clf_guard_leave(const struct guard *guard)
     fesetenv(&guard->floating_point);
     int ours;
     pthread_setcancelstate(guard->cancel_state, &ours);
+}
+
+struct errand {
+    void (*work)(void *);
+    void *data;
+    bool serves_exit;
+};
+
+static void *run_errand(void *argument)
+{
+    const struct errand *errand = argument;
+    if (errand->serves_exit)
+        clf_opencl_serve_exit();
+    clf_opencl_enter();
+    clf_opencl_watch_exit();
+    errand->work(errand->data);
+    clf_opencl_watch_exit();
+    clf_opencl_leave();
+    return NULL;
+}
+
+void clf_guard_run(void (*work)(void *), void *data)
+{
+    struct errand errand = {work, data, clf_opencl_serves_exit()};
+    struct guard guard;
+    pthread_t thread;
+    clf_guard_enter(&guard);
+    if (!clf_probe_inside_dlopen() && clf_start_thread(&thread, run_errand, &errand))
+        pthread_join(thread, NULL);
+    else
+        run_errand(&errand);
+    clf_guard_leave(&guard);
 }

@@ -1,9 +1,13 @@
-/* Undoes what an OpenCL runtime does to the process when it starts or compiles. */
+/* Keeps an OpenCL runtime from harming the process when it starts or compiles. */
 #ifndef CLFFTW_HOST_GUARD_H
 #define CLFFTW_HOST_GUARD_H
 
 #include <fenv.h>
 #include <signal.h>
+
+/* Does the work inside a guard, and waits for it. It has a thread of its own, since the caller's
+ * stack may be too small for a compiler, unless that thread could load no library. */
+void clf_guard_run(void (*work)(void *), void *data);
 
 /* What belongs to the calling thread. Signal handlers belong to all, and are kept elsewhere. */
 struct guard {

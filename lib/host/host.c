@@ -1,5 +1,6 @@
 #include "host/host.h"
 
+#include "cl/lifetime.h"
 #include "host/crew.h"
 #include "host/guard.h"
 #include "host/manager.h"
@@ -14,7 +15,6 @@
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 enum way { NOTHING_TO_DO, WRAP, STAGE, SWEEP };
 
@@ -22,6 +22,7 @@ struct host_plan {
     enum way way;
     char recipe[MAX_RECIPE_BYTES];
     struct plan *halves[2]; /* only a split staging has an OUTER */
+    struct device *device;
     struct reservation reservation;
     union {
         struct extents extents; /* WRAP */
@@ -42,24 +43,38 @@ const struct device *clf_host_device_behind_bus(void)
     struct settings settings;
     const struct manager *manager =
         clf_settings_read(&settings, &ignored) ? clf_manager(&ignored) : NULL;
-    if (!manager || manager->process != getpid())
+    if (!manager)
         return NULL;
     return !manager->can_wrap || settings.always_stage ? manager->device : NULL;
 }
 
-/* A plan that is remembered saves the guard's system calls too. */
+struct commission {
+    struct device *device;
+    const struct problem *problem;
+    struct effort effort;
+    struct error *error;
+    struct plan *plan;
+};
+
+static void carry_out(void *argument)
+{
+    struct commission *commission = argument;
+    clf_pins_prune();
+    commission->plan = clf_plan_create(commission->device, commission->problem, commission->effort,
+                                       commission->error);
+}
+
+/* Most plans need no compiler, and are spared the guard's thread and system calls. */
 static struct plan *plan_on_device(struct device *device, const struct problem *problem,
                                    struct effort effort, struct error *error)
 {
-    struct plan *plan = clf_plan_recall(device, problem, effort);
-    if (plan)
-        return plan;
-    struct guard guard;
-    clf_guard_enter(&guard);
-    clf_pins_prune();
-    plan = clf_plan_create(device, problem, effort, error);
-    clf_guard_leave(&guard);
-    return plan;
+    struct commission commission = {device, problem, effort, error,
+                                    clf_plan_recall(device, problem, effort)};
+    if (!commission.plan && clf_plan_may_compile(device, problem, effort))
+        clf_guard_run(carry_out, &commission);
+    else if (!commission.plan)
+        carry_out(&commission);
+    return commission.plan;
 }
 
 static void drop_halves(struct host_plan *plan)
@@ -210,7 +225,7 @@ static bool prepare(struct host_plan *plan, const struct problem *problem, struc
 {
     struct settings settings;
     const struct manager *manager = clf_settings_read(&settings, error) ? clf_manager(error) : NULL;
-    if (!manager)
+    if (!manager || !clf_device_is_usable(manager->device, error))
         return false;
     struct device *device = manager->device;
     if (problem->precision == DOUBLE && !device->target.has_double)
@@ -219,7 +234,7 @@ static bool prepare(struct host_plan *plan, const struct problem *problem, struc
     if (!check_lines(device, problem, error))
         return false;
 
-    plan->reservation.device = device;
+    plan->reservation.device = plan->device = device;
     const bool may_wrap = manager->can_wrap && !settings.always_stage;
     if (!(may_wrap && try_wrapping(plan, device, problem, effort, error)) &&
         !try_staging(plan, device, problem, effort, error) &&
@@ -233,6 +248,35 @@ static bool prepare(struct host_plan *plan, const struct problem *problem, struc
     return true;
 }
 
+/* A thread that was cancelled in a wait would keep its locks and its workspace for ever. */
+static int begin_using_device(void)
+{
+    int cancel_state;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
+    clf_opencl_enter();
+    return cancel_state;
+}
+
+static void end_using_device(int cancel_state)
+{
+    clf_opencl_leave();
+    pthread_setcancelstate(cancel_state, &cancel_state);
+}
+
+/* A driver computes as it allocates, and so do the tables, which count on the default rounding. */
+static bool prepare_in_peace(struct host_plan *plan, const struct problem *problem,
+                             struct effort effort, struct error *error)
+{
+    fenv_t floating_point;
+    fegetenv(&floating_point);
+    fesetenv(FE_DFL_ENV);
+    const int cancel_state = begin_using_device();
+    const bool ok = prepare(plan, problem, effort, error);
+    end_using_device(cancel_state);
+    fesetenv(&floating_point);
+    return ok;
+}
+
 struct host_plan *clf_host_plan_create(const struct problem *problem, struct effort effort,
                                        struct error *error)
 {
@@ -241,11 +285,7 @@ struct host_plan *clf_host_plan_create(const struct problem *problem, struct eff
         clf_fail(error, "out of memory");
         return NULL;
     }
-    fenv_t floating_point; /* a driver computes as it allocates, outside any guard */
-    feholdexcept(&floating_point);
-    const bool ok = clf_problem_is_empty(problem) || prepare(plan, problem, effort, error);
-    fesetenv(&floating_point);
-    if (ok)
+    if (clf_problem_is_empty(problem) || prepare_in_peace(plan, problem, effort, error))
         return plan;
     free(plan);
     return NULL;
@@ -257,29 +297,33 @@ const char *clf_host_plan_recipe(const struct host_plan *plan)
 }
 
 static bool execute_in_workspace(const struct host_plan *plan, void *const arrays[ARRAY_COUNT],
-                                 struct error *error)
+                                 struct failure *failure)
 {
+    struct device *device = plan->device;
     struct workspace *workspace = clf_pool_take(&plan->reservation);
-    const bool ok =
-        plan->way == WRAP
-            ? clf_wrap_execute(plan->halves[INNER], &plan->extents,
-                               plan->reservation.device->context, workspace, arrays, error)
-            : clf_pipeline_execute(plan->halves, &plan->staging, workspace, arrays, error);
+    bool ok = !device->is_lost || clf_device_is_usable(device, &failure->error);
+    if (ok && plan->way == WRAP)
+        ok = clf_wrap_execute(plan->halves[INNER], &plan->extents, device->context, workspace,
+                              arrays, failure);
+    else if (ok)
+        ok = clf_pipeline_execute(plan->halves, &plan->staging, workspace, arrays, failure);
+    if (workspace->is_stuck)
+        device->is_lost = true;
     clf_pool_give_back(workspace);
     return ok;
 }
 
 bool clf_host_plan_execute(struct host_plan *plan, void *const arrays[ARRAY_COUNT],
-                           struct error *error)
+                           struct failure *failure)
 {
     if (plan->way == NOTHING_TO_DO)
         return true;
-    /* A thread cancelled in one of the waits below would keep its workspace for ever. */
-    int cancel_state;
-    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
-    const bool ok = plan->way == SWEEP ? clf_sweeps_execute(plan->sweeps, arrays, error)
-                                       : execute_in_workspace(plan, arrays, error);
-    pthread_setcancelstate(cancel_state, &cancel_state);
+    if (!clf_opencl_is_ours(&failure->error))
+        return false;
+    const int cancel_state = begin_using_device();
+    const bool ok = plan->way == SWEEP ? clf_sweeps_execute(plan->sweeps, arrays, failure)
+                                       : execute_in_workspace(plan, arrays, failure);
+    end_using_device(cancel_state);
     return ok;
 }
 
@@ -287,14 +331,21 @@ void clf_host_plan_destroy(struct host_plan *plan)
 {
     if (plan && plan->way == SWEEP) {
         clf_sweeps_destroy(plan->sweeps);
-    } else if (plan && plan->way != NOTHING_TO_DO) {
+    } else if (plan && plan->way != NOTHING_TO_DO && !clf_opencl_is_inherited()) {
         clf_pool_cancel(&plan->reservation);
-        drop_halves(plan);
+        const int cancel_state = begin_using_device();
+        if (clf_opencl_can_release())
+            drop_halves(plan);
+        end_using_device(cancel_state);
     }
     free(plan);
 }
 
 void clf_host_trim(void)
 {
+    if (!clf_opencl_can_release())
+        return;
+    const int cancel_state = begin_using_device();
     clf_pool_trim();
+    end_using_device(cancel_state);
 }

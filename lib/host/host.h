@@ -5,6 +5,7 @@
 #include "cl/device.h"
 #include "core/effort.h"
 #include "core/problem.h"
+#include "host/failure.h"
 
 struct host_plan;
 
@@ -25,7 +26,7 @@ const char *clf_host_plan_recipe(const struct host_plan *plan);
 /* Returns when the output is written. Each pointer is to the element with all indices 0;
  * ARRAY_SCRATCH and arrays that the problem does not have are ignored. Thread-safe. */
 bool clf_host_plan_execute(struct host_plan *plan, void *const arrays[ARRAY_COUNT],
-                           struct error *error);
+                           struct failure *failure);
 
 /* NULL is allowed. */
 void clf_host_plan_destroy(struct host_plan *plan);

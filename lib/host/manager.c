@@ -1,5 +1,6 @@
 #include "host/manager.h"
 
+#include "cl/lifetime.h"
 #include "cl/status.h"
 #include "core/system.h"
 #include "host/guard.h"
@@ -8,7 +9,6 @@
 
 #include <pthread.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 static pthread_once_t once = PTHREAD_ONCE_INIT;
 static struct manager manager;
@@ -37,7 +37,6 @@ static bool start(struct error *error)
                            &chosen, error) ||
         !open_device(inventory.platforms[chosen], inventory.ids[chosen], error))
         return false;
-    manager.process = getpid();
     manager.description = inventory.descriptions[chosen];
     manager.can_wrap = clf_probe_wrapping(manager.device, manager.device->queue);
     for (int i = 0; i < inventory.count; i++)
@@ -46,18 +45,23 @@ static bool start(struct error *error)
     return true;
 }
 
+static void try_to_start(void *error)
+{
+    started = clf_opencl_is_ending() ? clf_fail(error, "the process is exiting") : start(error);
+}
+
+/* A signal must wait until the program has its handlers back. */
 static void start_guarded(void)
 {
-    struct guard guard;
     const sigset_t mask = clf_block_signals();
-    clf_guard_enter(&guard);
-    started = start(&start_error);
-    clf_guard_leave(&guard);
+    clf_guard_run(try_to_start, &start_error);
     pthread_sigmask(SIG_SETMASK, &mask, NULL);
 }
 
 const struct manager *clf_manager(struct error *error)
 {
+    if (!clf_opencl_is_ours(error))
+        return NULL;
     pthread_once(&once, start_guarded);
     if (started)
         return &manager;

@@ -5,16 +5,14 @@
 #include "cl/device.h"
 #include "host/choice.h"
 
-#include <sys/types.h>
-
 struct manager {
     struct device *device;
     struct description description;
     bool can_wrap;
-    pid_t process; /* a child of it must not call OpenCL */
 };
 
-/* Starts once, from any thread. After a failed start, every call fails with the same cause. */
+/* Starts once, from any thread. After a failed start, every call fails with the same cause.
+ * It fails too in a child that must not call OpenCL. */
 const struct manager *clf_manager(struct error *error);
 
 /* What kind of device the manager has, which starts it in the same way. */

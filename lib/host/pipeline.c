@@ -54,12 +54,12 @@ static bool launch_slice(const struct pipeline *pipeline, size_t slice)
             clf_cl_check(clFlush(queue), "starting the kernels", pipeline->error));
 }
 
-static bool finish_lanes(const struct pipeline *pipeline, struct error *error)
+static bool finish_lanes(const struct pipeline *pipeline)
 {
     bool ok = true;
-    for (size_t lane = 0; lane < pipeline->staging->lanes; lane++)
-        ok &= clf_cl_check(clFinish(pipeline->workspace->queues[lane]), "waiting for the device",
-                           error);
+    for (size_t lane = 0; ok && lane < pipeline->staging->lanes; lane++)
+        ok = clf_cl_check(clFinish(pipeline->workspace->queues[lane]), "waiting for the device",
+                          pipeline->error);
     return ok;
 }
 
@@ -74,7 +74,7 @@ static bool run_outer(struct pipeline *pipeline)
     };
     cl_command_queue queue = pipeline->workspace->queues[0];
     pipeline->outer_is_done = true;
-    return finish_lanes(pipeline, pipeline->error) &&
+    return finish_lanes(pipeline) &&
            clf_plan_enqueue(pipeline->plans[OUTER], queue, places, pipeline->error) &&
            clf_cl_check(clFinish(queue), "running the kernels", pipeline->error);
 }
@@ -155,11 +155,10 @@ static bool run(struct pipeline *pipeline)
     while (down->sent < down->chunk_count || down->copied < down->chunk_count) {
         if (!enqueue_what_can_go(pipeline) || !advance_copies(pipeline)) {
             clf_transfer_finish_copy(pipeline->current);
-            finish_lanes(pipeline, &(struct error){{0}});
             return false;
         }
     }
-    return !down->direct || finish_lanes(pipeline, pipeline->error);
+    return !down->direct || finish_lanes(pipeline);
 }
 
 /* The memory that the bus could reach by itself, if it is pinned. */
@@ -172,8 +171,8 @@ static struct region plain_region(const struct staging *staging, enum side side,
 }
 
 bool clf_pipeline_execute(struct plan *const plans[2], const struct staging *staging,
-                          const struct workspace *workspace, void *const arrays[ARRAY_COUNT],
-                          struct error *error)
+                          struct workspace *workspace, void *const arrays[ARRAY_COUNT],
+                          struct failure *failure)
 {
     const struct region regions[] = {plain_region(staging, INPUT, arrays),
                                      plain_region(staging, OUTPUT, arrays)};
@@ -186,9 +185,12 @@ bool clf_pipeline_execute(struct plan *const plans[2], const struct staging *sta
         .down = clf_transfer_begin(staging, OUTPUT, hold.pinned[OUTPUT], workspace, arrays),
         .current = &pipeline.copies[0],
         .next = &pipeline.copies[1],
-        .error = error,
+        .error = &failure->error,
     };
     const bool ok = run(&pipeline);
+    const bool is_idle = ok || clf_workspace_settle(workspace);
+    if (pipeline.down.reached_array)
+        note_damage(failure, is_idle || !pipeline.down.direct ? OUTPUT_WRITTEN : STILL_WRITING);
     clf_transfer_end(&pipeline.up);
     clf_transfer_end(&pipeline.down);
     clf_pins_let_go(hold);

@@ -2,7 +2,6 @@
 
 #include "host/inventory.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum { HALF_BYTES = 4096 };
@@ -19,8 +18,8 @@ static bool echoes(cl_command_queue queue, cl_mem buffer, char *memory, char val
 
 bool clf_probe_wrapping(const struct device *device, cl_command_queue queue)
 {
-    char *block = clf_has_unified_memory(device->id) ? calloc(1, 1 + 2 * HALF_BYTES) : NULL;
-    if (!block)
+    static char block[1 + 2 * HALF_BYTES]; /* a copy that fails may go on after this returns */
+    if (!clf_has_unified_memory(device->id))
         return false;
     char *memory = block + 1; /* some runtimes share only well aligned memory */
     cl_mem buffer =
@@ -30,6 +29,5 @@ bool clf_probe_wrapping(const struct device *device, cl_command_queue queue)
         buffer && echoes(queue, buffer, memory, 1) && echoes(queue, buffer, memory, 2);
     if (buffer)
         clReleaseMemObject(buffer);
-    free(block);
     return shared;
 }

@@ -88,25 +88,31 @@ struct sweeps *clf_sweeps_create(const struct problem *problem, struct effort ef
 }
 
 static bool execute_through(const struct sweeps *sweeps, void *const arrays[ARRAY_COUNT],
-                            void *const middle[2], struct error *error)
+                            void *const middle[2], struct failure *failure)
 {
     void *const first[ARRAY_COUNT] = {arrays[ARRAY_IN], arrays[ARRAY_IN_IMAG], middle[0],
                                       middle[1]};
     void *const second[ARRAY_COUNT] = {middle[0], middle[1], arrays[ARRAY_OUT],
                                        arrays[ARRAY_OUT_IMAG]};
     const bool outer_leads = sweeps->middle_side == INPUT;
-    return clf_host_plan_execute(sweeps->halves[outer_leads ? OUTER : INNER], first, error) &&
-           clf_host_plan_execute(sweeps->halves[outer_leads ? INNER : OUTER], second, error);
+    const enum damage before = failure->damage;
+    const bool ok =
+        clf_host_plan_execute(sweeps->halves[outer_leads ? OUTER : INNER], first, failure);
+    if (sweeps->own_middle && failure->damage == OUTPUT_WRITTEN)
+        failure->damage = before;
+    return ok &&
+           clf_host_plan_execute(sweeps->halves[outer_leads ? INNER : OUTER], second, failure);
 }
 
-bool clf_sweeps_execute(struct sweeps *sweeps, void *const arrays[ARRAY_COUNT], struct error *error)
+bool clf_sweeps_execute(struct sweeps *sweeps, void *const arrays[ARRAY_COUNT],
+                        struct failure *failure)
 {
     if (!sweeps->own_middle)
-        return execute_through(sweeps, arrays,
-                               &arrays[sweeps->middle_side == INPUT ? ARRAY_IN : ARRAY_OUT], error);
+        return execute_through(
+            sweeps, arrays, &arrays[sweeps->middle_side == INPUT ? ARRAY_IN : ARRAY_OUT], failure);
     void *const middle[] = {sweeps->own_middle, sweeps->own_middle + sweeps->real_bytes};
     pthread_mutex_lock(&sweeps->own_middle_lock);
-    const bool ok = execute_through(sweeps, arrays, middle, error);
+    const bool ok = execute_through(sweeps, arrays, middle, failure);
     pthread_mutex_unlock(&sweeps->own_middle_lock);
     return ok;
 }

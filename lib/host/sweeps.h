@@ -4,6 +4,7 @@
 
 #include "core/effort.h"
 #include "core/problem.h"
+#include "host/failure.h"
 
 struct sweeps;
 
@@ -16,7 +17,7 @@ struct sweeps *clf_sweeps_create(const struct problem *problem, struct effort ef
 
 /* As clf_host_plan_execute. */
 bool clf_sweeps_execute(struct sweeps *sweeps, void *const arrays[ARRAY_COUNT],
-                        struct error *error);
+                        struct failure *failure);
 
 /* NULL is allowed. */
 void clf_sweeps_destroy(struct sweeps *sweeps);

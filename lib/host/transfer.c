@@ -91,6 +91,7 @@ cl_int clf_transfer_start_copy(struct transfer *transfer, struct copy *copy)
         *event = NULL;
     }
     const struct chunk chunk = chunk_at(transfer, index);
+    transfer->reached_array = true;
     *copy = (struct copy){transfer, chunk, NULL};
     copy->shift =
         clf_crew_start(copy_piece, copy, (int)divide_up(chunk.bytes, piece_bytes(&chunk)));
@@ -131,6 +132,7 @@ cl_int clf_transfer_send(struct transfer *transfer)
                                                     chunk.memory, 0, NULL, event)
                              : clEnqueueReadBuffer(queue, buffer, CL_FALSE, at, chunk.bytes,
                                                    chunk.memory, 0, NULL, event);
+    transfer->reached_array |= transfer->direct && status == CL_SUCCESS;
     return status == CL_SUCCESS ? clFlush(queue) : status;
 }
 

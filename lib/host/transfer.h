@@ -9,7 +9,8 @@ struct transfer {
     const struct workspace *workspace;
     void *const *arrays;
     enum side side;
-    bool direct; /* the bus reaches the caller's array, so nothing is copied */
+    bool direct;        /* the bus reaches the caller's array, so nothing is copied */
+    bool reached_array; /* some of the caller's array has been read or written, or will be */
     size_t chunk_bytes, chunks_a_slice, chunk_count;
     size_t begun, copied, sent;     /* chunks so far, by the crew and to the bus */
     cl_event in_flight[RING_SLOTS]; /* the command that is using each slot, or NULL */

@@ -101,6 +101,13 @@ bool clf_workspace_resize(struct workspace *workspace, const struct device *devi
     return true;
 }
 
+bool clf_workspace_settle(struct workspace *workspace)
+{
+    for (int lane = 0; lane < LANE_COUNT; lane++)
+        workspace->is_stuck |= clFinish(workspace->queues[lane]) != CL_SUCCESS;
+    return !workspace->is_stuck;
+}
+
 void clf_workspace_clear(struct workspace *workspace)
 {
     for (enum store store = 0; store < STORE_COUNT; store++)

@@ -20,6 +20,7 @@ struct workspace {
     struct sizes sizes;
     cl_mem buffers[STORE_COUNT]; /* NULL where the size is 0 */
     char *ring;                  /* the ring's buffer, mapped for as long as it exists */
+    bool is_stuck;               /* its queues may have work that cannot be waited for */
 };
 
 bool clf_sizes_cover(struct sizes have, struct sizes need);
@@ -32,6 +33,9 @@ size_t clf_sizes_on_device(struct sizes sizes);
 /* Loses the contents. After a failure, each store has either its old size or its new one. */
 bool clf_workspace_resize(struct workspace *workspace, const struct device *device,
                           struct sizes sizes, struct error *error);
+
+/* Waits for every queue after a failure. False if the workspace is stuck. */
+bool clf_workspace_settle(struct workspace *workspace);
 
 /* Releases everything, which leaves the workspace empty. */
 void clf_workspace_clear(struct workspace *workspace);

@@ -33,18 +33,24 @@ static bool locate_arrays(const struct extents *extents, const struct regions *r
 
 /* Waits even if only some passes were enqueued, because those use the caller's memory. The probe
  * showed that results need no mapping to be seen. */
-static bool run(struct plan *plan, cl_command_queue queue, const struct place places[ARRAY_COUNT],
-                struct error *error)
+static bool run(struct plan *plan, struct workspace *workspace,
+                const struct place places[ARRAY_COUNT], struct failure *failure)
 {
-    const bool enqueued = clf_plan_enqueue(plan, queue, places, error);
-    const cl_int status = clFinish(queue);
-    return enqueued && clf_cl_check(status, "running the kernels", error);
+    cl_command_queue queue = workspace->queues[0];
+    struct order order = {0};
+    const bool ok = clf_plan_enqueue_in_order(plan, queue, places, &order, &failure->error) &&
+                    clf_cl_check(clFinish(queue), "running the kernels", &failure->error);
+    const bool is_idle = ok || clf_workspace_settle(workspace);
+    if (order.wrote_output)
+        note_damage(failure, is_idle ? OUTPUT_WRITTEN : STILL_WRITING);
+    return ok;
 }
 
 bool clf_wrap_execute(struct plan *plan, const struct extents *extents, cl_context context,
-                      const struct workspace *workspace, void *const arrays[ARRAY_COUNT],
-                      struct error *error)
+                      struct workspace *workspace, void *const arrays[ARRAY_COUNT],
+                      struct failure *failure)
 {
+    struct error *error = &failure->error;
     struct regions regions = clf_regions(extents, arrays);
     cl_mem buffers[ARRAY_SCRATCH] = {NULL};
     struct place places[ARRAY_COUNT] = {[ARRAY_SCRATCH] = {workspace->buffers[STORE_SCRATCH], 0}};
@@ -52,7 +58,7 @@ bool clf_wrap_execute(struct plan *plan, const struct extents *extents, cl_conte
     clf_regions_lock(&regions);
     const bool ok = wrap_regions(context, &regions, buffers, error) &&
                     locate_arrays(extents, &regions, buffers, arrays, places, error) &&
-                    run(plan, workspace->queues[0], places, error);
+                    run(plan, workspace, places, failure);
     for (int i = 0; i < regions.count; i++)
         if (buffers[i])
             clReleaseMemObject(buffers[i]);

@@ -3,13 +3,14 @@
 #define CLFFTW_HOST_WRAP_H
 
 #include "cl/plan.h"
+#include "host/failure.h"
 #include "host/regions.h"
 #include "host/workspace.h"
 
 /* The buffers last for this call only, since the caller may free its arrays right after. Leaves
- * the queue idle, after a failure too. */
+ * the workspace idle or stuck. */
 bool clf_wrap_execute(struct plan *plan, const struct extents *extents, cl_context context,
-                      const struct workspace *workspace, void *const arrays[ARRAY_COUNT],
-                      struct error *error);
+                      struct workspace *workspace, void *const arrays[ARRAY_COUNT],
+                      struct failure *failure);
 
 #endif

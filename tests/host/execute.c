@@ -61,10 +61,10 @@ START_TEST(takes_read_only_input_at_an_odd_address)
     memcpy(input + 1, trial.block, half);
     ck_assert_int_eq(mprotect(input, half + 1, PROT_READ), 0);
 
-    struct error error;
+    struct failure failure = {0};
     void *const arrays[ARRAY_COUNT] = {
         [ARRAY_IN] = input + 1, [ARRAY_OUT] = trial.block + rows.starts[ARRAY_OUT]};
-    ck_assert_msg(clf_host_plan_execute(trial.plan, arrays, &error), "%s", error.text);
+    ck_assert_msg(clf_host_plan_execute(trial.plan, arrays, &failure), "%s", failure.error.text);
     clf_host_plan_destroy(trial.plan);
     end_trial(trial);
 }

@@ -57,7 +57,7 @@ START_TEST(an_empty_problem_needs_no_device)
     struct error error;
     struct host_plan *plan = clf_host_plan_create(&problem, GENERAL_KERNELS, &error);
     ck_assert_ptr_nonnull(plan);
-    ck_assert(clf_host_plan_execute(plan, (void *[ARRAY_COUNT]){NULL}, &error));
+    ck_assert(clf_host_plan_execute(plan, (void *[ARRAY_COUNT]){NULL}, &(struct failure){0}));
     clf_host_plan_destroy(plan);
     clf_host_trim();
 }

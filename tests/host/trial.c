@@ -70,10 +70,10 @@ void assert_same(const float *actual, const float *expected, size_t count)
 void execute(struct host_plan *plan, const struct layout *layout, void *block)
 {
     void *arrays[ARRAY_COUNT] = {NULL};
-    struct error error;
+    struct failure failure = {0};
     for (int array = 0; array < ARRAY_SCRATCH; array++)
         arrays[array] = (char *)block + layout->starts[array] * (int64_t)sizeof(float);
-    ck_assert_msg(clf_host_plan_execute(plan, arrays, &error), "%s", error.text);
+    ck_assert_msg(clf_host_plan_execute(plan, arrays, &failure), "%s", failure.error.text);
 }
 
 struct trial begin_trial(const struct layout *layout, struct host_plan *plan)

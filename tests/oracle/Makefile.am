@@ -6,27 +6,17 @@ EXTRA_DIST = run
 check_PROGRAMS = oracle
 oracle_CFLAGS = $(AM_CFLAGS) $(CHECK_CFLAGS) $(ORACLE_CFLAGS)
 oracle_LDFLAGS = -static
-oracle_LDADD = ../../compat/libclfftw.la $(CHECK_STATIC_LIBS) $(DL_LIBS)
+oracle_LDADD = libjudge.la ../../compat/libclfftw.la $(CHECK_STATIC_LIBS) $(DL_LIBS)
 oracle_SOURCES = \
-	accuracy.c accuracy.h \
-	arena.c arena.h \
-	buffers.c buffers.h \
 	chirp.c chirp.h \
-	draw.c draw.h \
 	main.c \
 	promises.c promises.h \
-	random.h \
-	reals.h \
-	reference.c reference.h \
-	settings.c settings.h \
-	spec.c spec.h \
-	subject.c subject.h \
 	suites.c suites.h \
 	team.c team.h \
-	verify.c verify.h \
 	test_buffers.c \
 	test_cases.c \
 	test_contract.c \
+	test_endurance.c \
 	test_forms.c \
 	test_huge.c \
 	test_layouts.c \
@@ -39,3 +29,19 @@ oracle_SOURCES = \
 	test_targets.c \
 	test_threads.c \
 	test_tuned.c
+
+# What describes, runs and judges one problem. The safety tests share it.
+check_LTLIBRARIES = libjudge.la
+libjudge_la_CFLAGS = $(oracle_CFLAGS)
+libjudge_la_SOURCES = \
+	accuracy.c accuracy.h \
+	arena.c arena.h \
+	buffers.c buffers.h \
+	draw.c draw.h \
+	random.h \
+	reals.h \
+	reference.c reference.h \
+	settings.c settings.h \
+	spec.c spec.h \
+	subject.c subject.h \
+	verify.c verify.h

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <stdnoreturn.h>
 
-enum { MAX_DEPTH = 100 };
+enum { MAX_DEPTH = 100, MAX_RANDOM = 1000000, MAX_SOAK = 1500 };
 
 struct settings settings;
 
@@ -21,10 +21,10 @@ static noreturn void refuse(const char *name, const char *wanted)
     exit(EXIT_FAILURE);
 }
 
-static int number_of(const char *name, long least, long most, const char *wanted)
+static int number_of(const char *name, const char *usual, long least, long most, const char *wanted)
 {
     char *end = NULL;
-    const long number = strtol(text_of(name, "1"), &end, 10);
+    const long number = strtol(text_of(name, usual), &end, 10);
     if (*end || number < least || number > most)
         refuse(name, wanted);
     return (int)number;
@@ -43,8 +43,12 @@ static void read_shard(const char *name)
 
 void settings_read(void)
 {
-    settings.seed = number_of("CLFFTW_TEST_SEED", 0, INT_MAX, "a number from 0 to 2^31 - 1");
-    settings.depth = number_of("CLFFTW_TEST_DEPTH", 1, MAX_DEPTH, "a number from 1 to 100");
+    settings.seed = number_of("CLFFTW_TEST_SEED", "1", 0, INT_MAX, "a number from 0 to 2^31 - 1");
+    settings.depth = number_of("CLFFTW_TEST_DEPTH", "1", 1, MAX_DEPTH, "a number from 1 to 100");
+    settings.random_problems =
+        number_of("CLFFTW_TEST_RANDOM", "0", 0, MAX_RANDOM, "a number up to a million");
+    settings.soak_seconds =
+        number_of("CLFFTW_TEST_SOAK", "0", 0, MAX_SOAK, "a number of seconds up to 1500");
     settings.problem = text_of("CLFFTW_TEST_PROBLEM", NULL);
     read_shard("CLFFTW_TEST_SHARD");
 }

@@ -4,8 +4,9 @@
 
 struct settings {
     int seed;
-    int depth;           /* 1 for `make check`, 2 for `make check-long`, more for wider sweeps */
-    int shard, shards;   /* counted from 1 */
+    int depth;         /* 1 for `make check`, 2 for `make check-long`, more for wider sweeps */
+    int shard, shards; /* counted from 1 */
+    int random_problems, soak_seconds;
     const char *problem; /* the only one to check, or NULL */
 };
 

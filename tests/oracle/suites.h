@@ -19,6 +19,7 @@ Suite *targets_suite(void);
 Suite *memory_suite(void);
 Suite *buffers_suite(void);
 Suite *huge_suite(void);
+Suite *endurance_suite(void);
 
 /* Parts of the r2r suite. */
 void add_r2r_contract(Suite *suite);

@@ -104,7 +104,10 @@ static bool execute_on_host(struct task *task, struct error *error)
     const struct host_state *state = task->state;
     void *const arrays[ARRAY_COUNT] = {
         [ARRAY_IN] = task->arrays[INPUT], [ARRAY_OUT] = task->arrays[OUTPUT]};
-    return clf_host_plan_execute(state->plan, arrays, error);
+    struct failure failure;
+    failure.damage = UNTOUCHED; /* its error is too large to clear on each call */
+    return clf_host_plan_execute(state->plan, arrays, &failure) ||
+           clf_fail(error, "%s", failure.error.text);
 }
 
 static void destroy_on_host(struct task *task)

@@ -1,0 +1,33 @@
+/* What stands between the library and the system, through the linker's --wrap. It brings about
+ * the faults of faults.h, counts what is held, and imitates weak and broken devices. */
+#ifndef CLFFTW_SAFETY_LAYER_H
+#define CLFFTW_SAFETY_LAYER_H
+
+#include <setjmp.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+/* All zeros is the machine as it is. */
+struct layer {
+    bool is_gpu;
+    bool lacks_double;
+    size_t group_limit;        /* of the device */
+    size_t kernel_group_limit; /* of each kernel */
+    size_t local_bytes, buffer_bytes;
+    bool is_full;        /* no buffer of over a page can be made */
+    bool miscompiles;    /* a constant of radix 3 is wrong */
+    bool forbids_opencl; /* a call ends the process */
+    bool lacks_fftw;
+    bool fftw_wins_single; /* or else the model sends every plan to the device */
+    jmp_buf *on_abort;
+
+    atomic_int objects; /* references to OpenCL's objects */
+};
+
+extern struct layer layer;
+
+/* The blocks that were allocated while faults were armed, and are not freed. */
+int layer_blocks(void);
+
+#endif

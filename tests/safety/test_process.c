@@ -1,0 +1,224 @@
+/* The process is left as it was, however it is set up. `programs` has the tests of its start and
+ * its end. */
+#include "rig.h"
+#include "suites.h"
+
+#include <clfftw.h>
+#include <fenv.h>
+#include <locale.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { SMALL_STACK_BYTES = 96 << 10, TRAPS = FE_INVALID | FE_DIVBYZERO | FE_OVERFLOW };
+
+/* These take every way of planning: general, specialised, timed, and with a chirp and a view. */
+static const char *const specs[] = {"f r2c 30,37 3 in", "f dct2,dst1 4100,6 - out",
+                                    "f fwd 100003 - out", "f fwd 24 16 out measure"};
+
+static void *plan_and_execute_all(void *trials)
+{
+    for (struct trial *trial = trials; trial < (struct trial *)trials + COUNT(specs); trial++) {
+        trial->plan = plan_on(&trial->arena);
+        if (trial->plan)
+            trial_aborts(trial);
+    }
+    return NULL;
+}
+
+static void make_arenas(struct trial trials[COUNT(specs)])
+{
+    for (int i = 0; i < COUNT(specs); i++) {
+        const struct spec spec = spec_parse("%s", specs[i]);
+        trials[i].arena = arena_create(&spec);
+    }
+}
+
+static void judge_all(struct trial trials[COUNT(specs)])
+{
+    for (int i = 0; i < COUNT(specs); i++) {
+        ck_assert_msg(trial_is_right(&trials[i]), "%s is WRONG", specs[i]);
+        ck_assert(trial_is_on_device(&trials[i]));
+        trial_end(trials[i]);
+    }
+}
+
+static void *plan_in_every_way(void *trials)
+{
+    plan_and_execute_all(trials);
+    clfftw_plan plan;
+    const bool planned = !clfftw_plan_from_fftw(&plan, ((struct trial *)trials)->plan,
+                                                CLFFTW_OPTIONS(.rigour = CLFFTW_ESTIMATE));
+    clfftw_destroy(plan);
+    char *wisdom = fftwf_export_wisdom_to_string();
+    const bool imported = fftwf_import_wisdom_from_string(wisdom);
+    free(wisdom);
+    return planned && imported ? trials : NULL;
+}
+
+/* As a CPU with cold caches, and as a GPU. */
+START_TEST(a_thread_with_a_small_stack_can_do_everything)
+{
+    struct trial trials[COUNT(specs)];
+    pthread_attr_t attributes;
+    pthread_t thread;
+    void *result;
+    set_route("device");
+    setenv("CLFFTW_STAGING", _i ? "copy" : "auto", 1);
+    setenv("CLFFTW_KERNELS", _i ? "gpu" : "auto", 1);
+    if (_i == 0)
+        use_cold_caches();
+    make_arenas(trials);
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, SMALL_STACK_BYTES);
+    ck_assert(!pthread_create(&thread, &attributes, plan_in_every_way, trials));
+    pthread_join(thread, &result);
+    ck_assert_msg(result, "%s", take_stderr());
+    judge_all(trials);
+}
+END_TEST
+
+static void programs_handler(int number)
+{
+    (void)number;
+}
+
+struct state {
+    struct sigaction actions[NSIG];
+    sigset_t mask;
+    stack_t signal_stack;
+};
+
+static void read_state(struct state *state)
+{
+    memset(state, 0, sizeof *state);
+    for (int number = 1; number < NSIG; number++)
+        sigaction(number, NULL, &state->actions[number]);
+    pthread_sigmask(SIG_SETMASK, NULL, &state->mask);
+    sigaltstack(NULL, &state->signal_stack);
+}
+
+static void assert_state(const struct state *before)
+{
+    static struct state now;
+    read_state(&now);
+    for (int number = 1; number < NSIG; number++) {
+        const struct sigaction *was = &before->actions[number], *is = &now.actions[number];
+        ck_assert_msg(is->sa_handler == was->sa_handler &&
+                          (is->sa_handler == SIG_DFL || is->sa_flags == was->sa_flags) &&
+                          sigismember(&now.mask, number) == sigismember(&before->mask, number),
+                      "signal %d has changed", number);
+    }
+    ck_assert_ptr_eq(now.signal_stack.ss_sp, before->signal_stack.ss_sp);
+}
+
+static volatile sig_atomic_t was_taken;
+
+static void note_signal(int number)
+{
+    was_taken = number;
+}
+
+/* A signal that the program blocks, to wait for it later, must find no thread that takes it. */
+static void assert_no_thread_takes_signals(void)
+{
+    sigset_t wanted;
+    sigemptyset(&wanted);
+    sigaddset(&wanted, SIGUSR2);
+    signal(SIGUSR2, note_signal);
+    pthread_sigmask(SIG_BLOCK, &wanted, NULL);
+    kill(getpid(), SIGUSR2);
+    usleep(50000);
+    ck_assert(!was_taken);
+    ck_assert_int_eq(sigtimedwait(&wanted, NULL, &(struct timespec){0}), SIGUSR2);
+}
+
+START_TEST(compiling_changes_and_prints_nothing)
+{
+    static struct state before;
+    struct trial trials[COUNT(specs)];
+    use_cold_caches();
+    make_arenas(trials);
+    ck_assert_ptr_nonnull(setlocale(LC_NUMERIC, "comma"));
+    ck_assert_int_eq(dup2(STDERR_FILENO, STDOUT_FILENO), STDOUT_FILENO);
+    signal(SIGINT, programs_handler);
+    signal(SIGFPE, SIG_DFL);
+    signal(SIGCHLD, programs_handler);
+    read_state(&before);
+    fesetround(FE_UPWARD);
+    feclearexcept(FE_ALL_EXCEPT);
+    const int traps = feenableexcept(TRAPS) < 0 ? 0 : TRAPS;
+
+    plan_and_execute_all(trials);
+
+    ck_assert_int_eq(fegetround(), FE_UPWARD);
+    ck_assert_int_eq(fegetexcept(), traps);
+    fesetenv(FE_DFL_ENV);
+    assert_state(&before);
+    ck_assert_str_eq(localeconv()->decimal_point, ",");
+    ck_assert_str_eq(take_stderr(), "");
+    assert_no_thread_takes_signals();
+    judge_all(trials);
+}
+END_TEST
+
+static void spoil_linking(int way)
+{
+    if (way == 0)
+        signal(SIGCHLD, SIG_IGN);
+    else if (way == 1)
+        sigaction(SIGCHLD, &(struct sigaction){.sa_flags = SA_NOCLDWAIT}, NULL);
+    else if (way == 2)
+        setenv("PATH", ":/no/such/folder:", 1);
+    else
+        unsetenv("PATH");
+}
+
+START_TEST(a_runtime_that_cannot_link_is_not_used)
+{
+    static const char *const causes[] = {"ignores SIGCHLD", "ld is not on the PATH"};
+    static struct state before;
+    use_cold_caches();
+    spoil_linking(_i);
+    read_state(&before);
+    if (the_device()->needs_linker)
+        assert_only_fftw_runs("f fwd 6 3 out", causes[_i / 2]);
+    else
+        assert_runs_on(DEVICE, "f fwd 6 3 out");
+    assert_state(&before);
+}
+END_TEST
+
+START_TEST(kernels_that_exist_need_no_linker)
+{
+    assert_runs_on(DEVICE, "f fwd 6 3 out");
+    spoil_linking(0);
+    assert_runs_on(DEVICE, "f r2c 10 30000 out");
+    assert_runs_on(the_device()->needs_linker ? FFTW : DEVICE, "f fwd 6 3 out first");
+}
+END_TEST
+
+START_TEST(an_unwritable_home_gives_a_hint_or_a_device)
+{
+    unsetenv("POCL_CACHE_DIR");
+    unsetenv("XDG_CACHE_HOME");
+    setenv("HOME", "/dev/null", 1);
+    if (clfftw_default_context(NULL, NULL, NULL))
+        assert_only_fftw_runs("f fwd 6 3 out", "POCL_CACHE_DIR");
+    else
+        assert_runs_on(DEVICE, "f fwd 6 3 out");
+}
+END_TEST
+
+TCase *process_tests(void)
+{
+    TCase *tests = tcase_create("process");
+    tcase_add_loop_test(tests, a_thread_with_a_small_stack_can_do_everything, 0, 2);
+    tcase_add_test(tests, compiling_changes_and_prints_nothing);
+    tcase_add_loop_test(tests, a_runtime_that_cannot_link_is_not_used, 0, 4);
+    tcase_add_test(tests, kernels_that_exist_need_no_linker);
+    tcase_add_test(tests, an_unwritable_home_gives_a_hint_or_a_device);
+    return tests;
+}

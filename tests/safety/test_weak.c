@@ -1,0 +1,112 @@
+/* Devices with little to offer give right results, and broken ones are not used. */
+#include "host/inventory.h"
+#include "layer.h"
+#include "rig.h"
+#include "settings.h"
+#include "suites.h"
+
+#include <clfftw.h>
+#include <stdlib.h>
+
+enum { KIB = 1024, MOST_TAKEN = 256 };
+
+static const struct layer weak_devices[] = {
+    {.is_gpu = true, .group_limit = 32, .local_bytes = 16 * KIB, .buffer_bytes = 256 * KIB},
+    {.is_gpu = true, .group_limit = 1, .local_bytes = 16 * KIB},
+    {.is_gpu = true, .kernel_group_limit = 32, .local_bytes = 16 * KIB},
+    {.group_limit = 1, .local_bytes = 16 * KIB, .buffer_bytes = 256 * KIB},
+};
+
+START_TEST(a_weak_device_is_right)
+{
+    static const char *const specs[] = {"f fwd 4096 40 out", "f r2c 300,360 - in",
+                                        "f dct2 1009 3 out", "f bwd 1024 64 in first"};
+    layer = weak_devices[_i];
+    set_route("device");
+    for (int i = 0; i < COUNT(specs); i++)
+        assert_runs_on(DEVICE, specs[i]);
+}
+END_TEST
+
+START_TEST(double_needs_fp64)
+{
+    layer.lacks_double = true;
+    assert_only_fftw_runs("d fwd 48 16 out", "has no double precision (cl_khr_fp64)");
+    assert_runs_on(DEVICE, "f fwd 48 16 out");
+}
+END_TEST
+
+START_TEST(a_full_device_is_passed_over_until_it_has_room)
+{
+    setenv("CLFFTW_STAGING", "copy", 1);
+    const struct trial earlier = trial_begin("f fwd 48 16 out");
+    layer.is_full = true;
+    assert_only_fftw_runs("f fwd 48 4096 out", "CL_MEM_OBJECT_ALLOCATION_FAILURE");
+    ck_assert(trial_is_right(&earlier) && trial_is_on_device(&earlier));
+    layer.is_full = false;
+    assert_runs_on(DEVICE, "f fwd 48 4096 out");
+    trial_end(earlier);
+}
+END_TEST
+
+/* The same on a GPU whose memory is truly taken, which a quick run does not do to others. */
+START_TEST(so_is_a_gpu_that_the_program_has_filled)
+{
+    const struct device *device = the_device();
+    if (clf_has_unified_memory(device->id))
+        return;
+    const struct trial earlier = trial_begin("f fwd 48 16 out");
+    cl_mem taken[MOST_TAKEN];
+    cl_int status;
+    int count = 0;
+    for (size_t bytes = (size_t)device->target.buffer_bytes; bytes > KIB * KIB; bytes /= 2)
+        while (count < MOST_TAKEN && (taken[count] = clf_allocate_now(device, bytes, &status)))
+            count++;
+    assert_only_fftw_runs("f fwd 4194304 - out", "CL_");
+    ck_assert(trial_is_right(&earlier) && trial_is_on_device(&earlier));
+    while (count > 0)
+        clReleaseMemObject(taken[--count]);
+    assert_runs_on(DEVICE, "f fwd 4194304 - out");
+    trial_end(earlier);
+}
+END_TEST
+
+/* The last cannot be checked itself, since its input repeats. */
+static const char *const miscompiled[] = {"f fwd 16 16 out", "f fwd 48 16 out first",
+                                          "f fwd 48 16 out measure",
+                                          "f fwd 48:1:1 16:0:48 out first"};
+
+START_TEST(a_device_that_miscompiles_is_not_used)
+{
+    layer.miscompiles = true;
+    assert_only_fftw_runs(miscompiled[_i], "a wrong result in a known-answer check");
+    layer.miscompiles = false;
+    assert_only_fftw_runs("d fwd 16 16 out", "a wrong result in a known-answer check");
+}
+END_TEST
+
+START_TEST(the_device_api_refuses_a_device_that_miscompiles)
+{
+    const struct device *device = the_device();
+    clfftw_plan plan;
+    layer.miscompiles = true;
+    ck_assert_int_eq(clfftw_plan_contiguous(&plan, device->context, device->id, CLFFTW_SINGLE,
+                                            CLFFTW_FORWARD, 1, (const size_t[]){48}, 16,
+                                            CLFFTW_OPTIONS(.rigour = CLFFTW_ESTIMATE)),
+                     CLFFTW_CANNOT_PLAN);
+    assert_contains(clfftw_last_error(), "known-answer check");
+}
+END_TEST
+
+TCase *weak_tests(void)
+{
+    TCase *tests = tcase_create("weak");
+    tcase_add_loop_test(tests, a_weak_device_is_right, 0, COUNT(weak_devices));
+    tcase_add_test(tests, double_needs_fp64);
+    tcase_add_test(tests, a_full_device_is_passed_over_until_it_has_room);
+    if (settings.depth > 1)
+        tcase_add_test(tests, so_is_a_gpu_that_the_program_has_filled);
+    tcase_add_loop_test(tests, a_device_that_miscompiles_is_not_used, 0, COUNT(miscompiled));
+    tcase_add_test(tests, the_device_api_refuses_a_device_that_miscompiles);
+    return tests;
+}
