@@ -67,6 +67,16 @@ static void run_on_device(struct api_plan *plan, const struct call *call)
         recover(plan, call, &failure);
 }
 
+/* The report shows what FFTW took over from the device apart from the rest. */
+static struct tally_row *row_of(const struct api_plan *plan)
+{
+    if (!plan->on_device || !clf_api_plan_avoids_device(plan))
+        return plan->tally;
+    char description[512];
+    clf_problem_describe(&plan->problem, description, sizeof description);
+    return clf_tally_row(description, "FFTW", "taken over after a fork, a failure or exit");
+}
+
 static void run(struct api_plan *plan, const struct call *call)
 {
     const struct call *actual = call ? call : &plan->call;
@@ -80,7 +90,7 @@ static void run(struct api_plan *plan, const struct call *call)
     else
         run_stand_in(plan, actual, "FFTW's threads were lost in a fork");
     if (plan->tally)
-        clf_tally_execute(plan->tally, start);
+        clf_tally_execute(row_of(plan), start);
 }
 
 static void run_foreign(void *handle, enum precision precision, const struct call *call)

@@ -1,9 +1,9 @@
 #include "fftw_library.h"
 
+#include "cl/loaded.h"
 #include "forks.h"
 
 #include <dlfcn.h>
-#include <link.h>
 #include <string.h>
 
 static const struct names {
@@ -137,13 +137,9 @@ static int holds_address(struct dl_phdr_info *object, size_t size, void *data)
     const struct search *search = data;
     /* A program may have opened the file by a shorter or longer name: .so or .so.3.6.10. */
     const size_t stem = strlen(search->soname) - strlen(".3");
-    for (int i = 0; i < object->dlpi_phnum; i++) {
-        const ElfW(Phdr) *segment = &object->dlpi_phdr[i];
-        if (segment->p_type == PT_LOAD &&
-            search->address - (object->dlpi_addr + segment->p_vaddr) < segment->p_memsz)
-            return strncmp(basename(object->dlpi_name), search->soname, stem) == 0 ? 1 : -1;
-    }
-    return 0;
+    if (!clf_object_holds(object, search->address))
+        return 0;
+    return strncmp(basename(object->dlpi_name), search->soname, stem) == 0 ? 1 : -1;
 }
 
 /* dladdr would also search the object's symbols, which takes longer than planning does. */

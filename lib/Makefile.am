@@ -63,6 +63,7 @@ libengine_la_SOURCES = \
 	cl/launch.c cl/launch.h \
 	cl/lifetime.c cl/lifetime.h \
 	cl/linker.c cl/linker.h \
+	cl/loaded.c cl/loaded.h \
 	cl/nvidia.c cl/nvidia.h \
 	cl/plan.c cl/plan.h \
 	cl/program.c cl/program.h \

@@ -117,9 +117,10 @@ static bool create_shared(struct device *device, struct error *error)
     cl_int status;
     device->queue = clCreateCommandQueue(device->context, device->id, 0, &status);
     device->programs = clf_program_cache_create();
+    device->refusals = clf_refusal_cache_create();
     device->tables = clf_table_cache_create(&device->target);
     device->plans = clf_plan_cache_create(&device->target);
-    if (!device->programs || !device->tables || !device->plans)
+    if (!device->programs || !device->refusals || !device->tables || !device->plans)
         status = CL_OUT_OF_HOST_MEMORY;
     return clf_cl_check(status, "cannot open the device", error);
 }
@@ -182,6 +183,7 @@ void clf_device_close(struct device *device)
     clf_cache_destroy(device->plans);
     clf_cache_destroy(device->tables);
     clf_cache_destroy(device->programs);
+    clf_cache_destroy(device->refusals);
     for (enum precision precision = SINGLE; precision <= DOUBLE; precision++)
         if (device->general_programs[precision])
             clReleaseProgram(device->general_programs[precision]);

@@ -18,6 +18,7 @@ struct device {
     struct target target;
     cl_command_queue queue; /* for planning */
     struct cache *programs, *tables, *plans;
+    struct cache *refusals; /* the programs that do not compile */
     pthread_mutex_t tuning; /* so that two searches do not time each other */
     bool needs_linker;
 

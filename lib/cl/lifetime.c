@@ -1,12 +1,11 @@
 #include "cl/lifetime.h"
 
+#include "cl/loaded.h"
 #include "core/system.h"
 
-#include <link.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 /* Longer than a kernel takes to compile. A runtime may itself call exit, on a thread of its own. */
@@ -26,23 +25,11 @@ static _Thread_local struct {
     bool serves_exit;
 } thread;
 
-static int is_runtime(struct dl_phdr_info *object, size_t size, void *unused)
-{
-    static const char *const names[] = {"libpocl",   "libnvidia-opencl", "libamdocl",
-                                        "libigdrcl", "libintelocl",      "libRusticlOpenCL"};
-    (void)size;
-    (void)unused;
-    for (size_t i = 0; i < sizeof names / sizeof *names; i++)
-        if (strncmp(basename(object->dlpi_name), names[i], strlen(names[i])) == 0)
-            return 1;
-    return 0;
-}
-
-/* The program may have started OpenCL by itself, which loads the runtimes. A child does not look,
+/* The program may have started OpenCL by itself. A child does not look,
  * since the list of objects may have been locked when it was forked. */
 static void before_fork(void)
 {
-    if (!was_started && !is_child && dl_iterate_phdr(is_runtime, NULL))
+    if (!was_started && !is_child && clf_runtime_is_loaded())
         was_started = true;
 }
 

@@ -24,6 +24,17 @@ struct cache *clf_program_cache_create(void)
     return clf_cache_create((struct counting){retain, release}, 0);
 }
 
+static void ignore(void *object)
+{
+    (void)object;
+}
+
+/* Only its keys matter. */
+struct cache *clf_refusal_cache_create(void)
+{
+    return clf_cache_create((struct counting){ignore, ignore}, 0);
+}
+
 /* Release with free. NULL if there is nothing but white space. */
 static char *build_log(const struct device *device, cl_program program)
 {
@@ -40,18 +51,17 @@ static char *build_log(const struct device *device, cl_program program)
 }
 
 static cl_program compile(const struct device *device, const char *source, const char *options,
-                          struct error *error)
+                          cl_int *status)
 {
-    cl_int status;
-    cl_program program = clCreateProgramWithSource(device->context, 1, &source, NULL, &status);
-    if (!clf_cl_check(status, "cannot create a program", error))
+    cl_program program = clCreateProgramWithSource(device->context, 1, &source, NULL, status);
+    if (!program)
         return NULL;
-    status = clBuildProgram(program, 1, &device->id, options, NULL, NULL);
+    *status = clBuildProgram(program, 1, &device->id, options, NULL, NULL);
     char *log = clf_logging() ? build_log(device, program) : NULL;
     if (log)
         clf_log("build log: %s", log);
     free(log);
-    if (clf_cl_check(status, "cannot build a kernel (CLFFTW_LOG=1 shows the build log)", error))
+    if (*status == CL_SUCCESS)
         return program;
     clReleaseProgram(program);
     return NULL;
@@ -71,15 +81,16 @@ char *clf_failed_build_log(const struct device *device, const char *source)
 }
 
 static cl_program build(const struct device *device, const char *source, const char *options,
-                        struct error *error)
+                        cl_int *status)
 {
     cl_program program = clf_binary_load(device, source, options);
-    if (!program && (program = compile(device, source, options, error)))
+    if (!program && (program = compile(device, source, options, status)))
         clf_binary_store(device, source, options, program);
     return program;
 }
 
-/* Builds outside the lock, so that threads compile in parallel. */
+/* Builds outside the lock, so that threads compile in parallel. A refusal is remembered, since a
+ * program that plans for each transform would wait for the compiler every time. */
 static cl_program recall_or_build(struct device *device, const char *source, const char *options,
                                   struct error *error)
 {
@@ -88,9 +99,15 @@ static cl_program recall_or_build(struct device *device, const char *source, con
         clf_fail(error, "out of memory while building a kernel");
         return NULL;
     }
+    cl_int status = CL_BUILD_PROGRAM_FAILURE;
     cl_program program = clf_cache_find(device->programs, key);
-    if (!program && (program = build(device, source, options, error)))
+    if (!program && !clf_cache_find(device->refusals, key) &&
+        (program = build(device, source, options, &status)))
         clf_cache_keep(device->programs, key, program, 0);
+    if (!program && status == CL_BUILD_PROGRAM_FAILURE)
+        clf_cache_keep(device->refusals, key, device, 0);
+    if (!program)
+        clf_cl_check(status, "cannot build a kernel (CLFFTW_LOG=1 shows the build log)", error);
     free(key);
     return program;
 }

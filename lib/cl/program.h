@@ -6,6 +6,7 @@
 
 /* NULL if memory is short. */
 struct cache *clf_program_cache_create(void);
+struct cache *clf_refusal_cache_create(void);
 
 /* A new kernel object, which the caller releases. */
 cl_kernel clf_build_kernel(struct device *device, const char *source, const char *options,

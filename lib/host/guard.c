@@ -2,6 +2,7 @@
 
 #include "cl/lifetime.h"
 #include "cl/linker.h"
+#include "cl/loaded.h"
 #include "core/system.h"
 
 /* Runtimes leave the real-time signals above these alone. */
@@ -19,13 +20,17 @@ static void save_handlers(void)
 }
 
 /* Skips what is unchanged, because setting an action that ignores a signal drops a pending one.
- * A change to SIGCHLD is the program's own. */
+ * Another thread of the program may have made a change of its own. */
 static void restore_handlers(void)
 {
     for (int number = 1; number < STANDARD_SIGNALS; number++) {
         struct sigaction action;
         sigaction(number, NULL, &action);
-        if (number != SIGCHLD && action.sa_handler != saved_actions[number].sa_handler)
+        if (action.sa_handler == saved_actions[number].sa_handler)
+            continue;
+        if (number == SIGCHLD || clf_is_programs_code((uintptr_t)action.sa_handler))
+            saved_actions[number] = action;
+        else
             sigaction(number, &saved_actions[number], NULL);
     }
 }

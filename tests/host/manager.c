@@ -139,6 +139,19 @@ START_TEST(a_late_guard_does_not_keep_a_runtimes_handler)
 }
 END_TEST
 
+START_TEST(a_guard_keeps_a_handler_that_the_program_installs_meanwhile)
+{
+    struct guard guard;
+    started_device();
+    clf_guard_enter(&guard);
+    sigaction(SIGUSR1, &(struct sigaction){.sa_handler = programs_handler}, NULL);
+    sigaction(SIGCHLD, &(struct sigaction){.sa_handler = SIG_IGN}, NULL);
+    clf_guard_leave(&guard);
+    ck_assert(handler_of(SIGUSR1) == programs_handler);
+    ck_assert(handler_of(SIGCHLD) == SIG_IGN);
+}
+END_TEST
+
 TCase *manager_tests(void)
 {
     TCase *tests = tcase_create("manager");
@@ -149,5 +162,6 @@ TCase *manager_tests(void)
     tcase_add_test(tests, refuses_a_problem_larger_than_the_device);
     tcase_add_test(tests, planning_leaves_the_process_as_it_was);
     tcase_add_test(tests, a_late_guard_does_not_keep_a_runtimes_handler);
+    tcase_add_test(tests, a_guard_keeps_a_handler_that_the_program_installs_meanwhile);
     return tests;
 }

@@ -5,6 +5,7 @@
 #include "team.h"
 #include "verify.h"
 
+#include <malloc.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <time.h>
@@ -55,8 +56,9 @@ static void report_if_due(struct soak *soak, int seconds)
     int reports = soak->reports;
     if (seconds * SOAK_REPORTS >= (reports + 1) * settings.soak_seconds && reports < SOAK_REPORTS &&
         atomic_compare_exchange_strong(&soak->reports, &reports, reports + 1))
-        printf("Soak: %d s, %d problems, %.0f MiB resident\n", seconds, (int)soak->problems,
-               resident_mib());
+        printf("Soak: %d s, %d problems, %.0f MiB resident, %zu MiB allocated\n", seconds,
+               (int)soak->problems, resident_mib(),
+               (mallinfo2().uordblks + mallinfo2().hblkhd) >> 20);
 }
 
 static bool keep_verifying(int member, void *shared)

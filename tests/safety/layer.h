@@ -17,6 +17,8 @@ struct layer {
     size_t local_bytes, buffer_bytes;
     bool is_full;        /* no buffer of over a page can be made */
     bool miscompiles;    /* a constant of radix 3 is wrong */
+    bool refuses_source; /* and `refusals` counts that */
+    int refusals;
     bool forbids_opencl; /* a call ends the process */
     bool lacks_fftw;
     bool fftw_wins_single; /* or else the model sends every plan to the device */

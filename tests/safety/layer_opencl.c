@@ -91,9 +91,6 @@ typedef void(CL_CALLBACK *build_callback)(cl_program, void *);
 PLAIN(clGetPlatformIDs, (cl_uint a, cl_platform_id *b, cl_uint *c), (a, b, c))
 PLAIN(clGetDeviceIDs, (cl_platform_id a, cl_device_type b, cl_uint c, cl_device_id *d, cl_uint *e),
       (a, b, c, d, e))
-PLAIN(clBuildProgram,
-      (cl_program a, cl_uint b, const cl_device_id *c, const char *d, build_callback e, void *f),
-      (a, b, c, d, e, f))
 PLAIN(clGetProgramBuildInfo, (cl_program a, cl_device_id b, ANSWER), (a, b, name, room, value, size))
 PLAIN(clSetKernelArg, (cl_kernel a, cl_uint b, size_t c, const void *d), (a, b, c, d))
 PLAIN(clFinish, (cl_command_queue a), (a))
@@ -147,6 +144,7 @@ COUNTING(clReleaseProgram, cl_program, -1)
 WRAP(clEnqueueMapBuffer)
 WRAP(clCreateBuffer)
 WRAP(clCreateProgramWithSource)
+WRAP(clBuildProgram)
 WRAP(clGetDeviceInfo)
 WRAP(clGetKernelWorkGroupInfo)
 WRAP(clEnqueueNDRangeKernel)
@@ -186,6 +184,17 @@ cl_program __wrap_clCreateProgramWithSource(cl_context context, cl_uint count, c
         __real_clCreateProgramWithSource(context, 1, (const char **)&source, NULL, status);
     free(source);
     return counted(program);
+}
+
+cl_int __wrap_clBuildProgram(cl_program program, cl_uint count, const cl_device_id *ids,
+                             const char *options, build_callback callback, void *data)
+{
+    if (fails("clBuildProgram"))
+        return CL_OUT_OF_RESOURCES;
+    if (!layer.refuses_source)
+        return __real_clBuildProgram(program, count, ids, options, callback, data);
+    layer.refusals++;
+    return CL_BUILD_PROGRAM_FAILURE;
 }
 
 static void weaken(cl_device_info name, void *value)

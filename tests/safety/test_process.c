@@ -22,6 +22,7 @@ static void *plan_and_execute_all(void *trials)
 {
     for (struct trial *trial = trials; trial < (struct trial *)trials + COUNT(specs); trial++) {
         trial->plan = plan_on(&trial->arena);
+        memset(trial->arena.memory, 0x7f, trial->arena.bytes); /* the sums overflow */
         if (trial->plan)
             trial_aborts(trial);
     }

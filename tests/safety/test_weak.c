@@ -85,6 +85,16 @@ START_TEST(a_device_that_miscompiles_is_not_used)
 }
 END_TEST
 
+START_TEST(a_compiler_that_refuses_a_kernel_is_asked_once)
+{
+    the_device();
+    layer.refuses_source = true;
+    assert_only_fftw_runs("f fwd 48 16 out", "CL_BUILD_PROGRAM_FAILURE");
+    assert_only_fftw_runs("f r2c 50 3 out", "CL_BUILD_PROGRAM_FAILURE");
+    ck_assert_int_eq(layer.refusals, 1);
+}
+END_TEST
+
 START_TEST(the_device_api_refuses_a_device_that_miscompiles)
 {
     const struct device *device = the_device();
@@ -107,6 +117,7 @@ TCase *weak_tests(void)
     if (settings.depth > 1)
         tcase_add_test(tests, so_is_a_gpu_that_the_program_has_filled);
     tcase_add_loop_test(tests, a_device_that_miscompiles_is_not_used, 0, COUNT(miscompiled));
+    tcase_add_test(tests, a_compiler_that_refuses_a_kernel_is_asked_once);
     tcase_add_test(tests, the_device_api_refuses_a_device_that_miscompiles);
     return tests;
 }
