@@ -51,6 +51,20 @@ static bool is_better(const struct description *device, const struct description
     return device->compute_units > other->compute_units;
 }
 
+/* Ranks wait for the slowest, so none gets a lesser device. Another platform may list the same. */
+static int take_turn(const struct description *devices, int count, const char *wanted, int best,
+                     int local_rank)
+{
+    int index = best;
+    while (local_rank > 0) {
+        index = (index + 1) % count;
+        const struct description *device = &devices[index];
+        local_rank -= matches(device, index, wanted) && !is_better(&devices[best], device) &&
+                      strcmp(device->platform, devices[best].platform) == 0;
+    }
+    return index;
+}
+
 static bool fail_with_list(const struct description *devices, int count, const char *wanted,
                            struct error *error)
 {
@@ -65,7 +79,7 @@ static bool fail_with_list(const struct description *devices, int count, const c
 }
 
 bool clf_choose_device(const struct description *devices, int count, const char *setting,
-                       int *chosen, struct error *error)
+                       int local_rank, int *chosen, struct error *error)
 {
     if (count == 0)
         return clf_fail(
@@ -78,5 +92,8 @@ bool clf_choose_device(const struct description *devices, int count, const char 
         if (matches(&devices[i], i, wanted) &&
             (*chosen < 0 || is_better(&devices[i], &devices[*chosen])))
             *chosen = i;
-    return *chosen >= 0 || fail_with_list(devices, count, wanted, error);
+    if (*chosen < 0)
+        return fail_with_list(devices, count, wanted, error);
+    *chosen = take_turn(devices, count, wanted, *chosen, local_rank);
+    return true;
 }

@@ -16,8 +16,9 @@ struct description {
     unsigned compute_units;
 };
 
-/* Finds the best device that a value of CLFFTW_DEVICE allows. NULL or blank allows all. */
+/* Finds the best device that a value of CLFFTW_DEVICE allows. NULL or blank allows all. Local
+ * ranks take turns among its equals. */
 bool clf_choose_device(const struct description *devices, int count, const char *setting,
-                       int *chosen, struct error *error);
+                       int local_rank, int *chosen, struct error *error);
 
 #endif

@@ -6,6 +6,7 @@
 #include "host/guard.h"
 #include "host/inventory.h"
 #include "host/probe.h"
+#include "host/ranks.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -34,7 +35,7 @@ static bool start(struct error *error)
     int chosen;
     clf_inventory_take(&inventory);
     if (!clf_choose_device(inventory.descriptions, inventory.count, getenv("CLFFTW_DEVICE"),
-                           &chosen, error) ||
+                           clf_local_rank().index, &chosen, error) ||
         !open_device(inventory.platforms[chosen], inventory.ids[chosen], error))
         return false;
     manager.description = inventory.descriptions[chosen];

@@ -1,6 +1,7 @@
 #include "host/settings.h"
 
-#include <sched.h>
+#include "host/ranks.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -17,20 +18,13 @@ static bool read_staging(bool *always_stage, struct error *error)
     return true;
 }
 
-static int allowed_cpus(void)
-{
-    cpu_set_t cpus[8]; /* the call fails on a set smaller than the kernel's, of up to 8192 CPUs */
-    if (sched_getaffinity(0, sizeof cpus, cpus) != 0)
-        return 1;
-    return CPU_COUNT_S(sizeof cpus, cpus);
-}
-
-static bool read_threads(int cpus, int *threads, struct error *error)
+static bool read_threads(int cpu_share, int *threads, struct error *error)
 {
     char value[64];
     char *rest = value;
     clf_settings_fold(getenv("CLFFTW_THREADS"), value, sizeof value);
     const long limit = *value ? strtol(value, &rest, 10) : DEFAULT_THREADS;
+    const int cpus = *value ? clf_allowed_cpus() : cpu_share;
     if (*rest || limit < 1)
         return clf_fail(error, "CLFFTW_THREADS is \"%s\"; it must be a whole number from 1 up",
                         value);
@@ -40,7 +34,7 @@ static bool read_threads(int cpus, int *threads, struct error *error)
 
 bool clf_settings_read(struct settings *settings, struct error *error)
 {
-    settings->cpus = allowed_cpus();
+    settings->cpus = clf_cpu_share();
     return read_staging(&settings->always_stage, error) &&
            read_threads(settings->cpus, &settings->threads, error);
 }

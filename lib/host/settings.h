@@ -7,7 +7,7 @@
 
 struct settings {
     bool always_stage;
-    int cpus;    /* that the calling thread may use */
+    int cpus;    /* that the calling thread may use, less those of other ranks */
     int threads; /* that copy, counting the caller */
 };
 

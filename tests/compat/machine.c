@@ -27,7 +27,7 @@ static bool has_device(struct error *error)
 {
     int chosen;
     machine.opencl_was_used = true;
-    return machine.device != NO_DEVICE || clf_choose_device(NULL, 0, NULL, &chosen, error);
+    return machine.device != NO_DEVICE || clf_choose_device(NULL, 0, NULL, 0, &chosen, error);
 }
 
 const struct description *__wrap_clf_host_description(struct error *error)

@@ -27,8 +27,31 @@ START_TEST(chooses_the_best_device_that_matches)
 {
     struct error error;
     int chosen;
-    ck_assert(clf_choose_device(devices, choices[_i].count, choices[_i].setting, &chosen, &error));
+    ck_assert(
+        clf_choose_device(devices, choices[_i].count, choices[_i].setting, 0, &chosen, &error));
     ck_assert_int_eq(chosen, choices[_i].expected);
+}
+END_TEST
+
+static int chosen_by_rank(const struct description *list, int count, const char *setting, int rank)
+{
+    struct error error;
+    int chosen;
+    ck_assert(clf_choose_device(list, count, setting, rank, &chosen, &error));
+    return chosen;
+}
+
+START_TEST(local_ranks_take_turns_among_equal_devices)
+{
+    ck_assert_int_eq(chosen_by_rank(devices, 6, NULL, _i), 4 + _i % 2);
+    ck_assert_int_eq(chosen_by_rank(devices, 6, "nvidia", _i), 4 + _i % 2);
+    ck_assert_int_eq(chosen_by_rank(devices, 6, "5", _i), 5);
+    ck_assert_int_eq(chosen_by_rank(devices, 6, "cpu", _i), 1);
+    ck_assert_int_eq(chosen_by_rank(devices, 5, NULL, _i), 4);
+
+    const struct description listed_twice[] = {{"Radeon", "ROCm", DISCRETE_GPU, 60},
+                                               {"Radeon", "rusticl", DISCRETE_GPU, 60}};
+    ck_assert_int_eq(chosen_by_rank(listed_twice, 2, NULL, _i), 0);
 }
 END_TEST
 
@@ -38,7 +61,7 @@ START_TEST(lists_the_devices_when_none_matches)
 {
     struct error error;
     int chosen;
-    ck_assert(!clf_choose_device(devices, COUNT(devices), misses[_i], &chosen, &error));
+    ck_assert(!clf_choose_device(devices, COUNT(devices), misses[_i], 0, &chosen, &error));
     assert_mentions(&error, misses[_i]);
     assert_mentions(&error, "1: pthread-skylake Xeon (cpu, Portable Computing Language)");
     assert_mentions(&error, "5: GeForce RTX 4090 (gpu, NVIDIA CUDA)");
@@ -50,7 +73,7 @@ START_TEST(does_not_take_a_type_for_part_of_a_name)
     const struct description cpu = {"Ryzen with a GPU", "PoCL", CPU_DEVICE, 8};
     struct error error;
     int chosen;
-    ck_assert(!clf_choose_device(&cpu, 1, "gpu", &chosen, &error));
+    ck_assert(!clf_choose_device(&cpu, 1, "gpu", 0, &chosen, &error));
 }
 END_TEST
 
@@ -61,7 +84,7 @@ START_TEST(cuts_a_list_that_is_too_long)
         many[i] = devices[1];
     struct error error;
     int chosen;
-    ck_assert(!clf_choose_device(many, COUNT(many), "gpu", &chosen, &error));
+    ck_assert(!clf_choose_device(many, COUNT(many), "gpu", 0, &chosen, &error));
     ck_assert_uint_eq(strlen(error.text), sizeof error.text - 1);
 }
 END_TEST
@@ -70,7 +93,7 @@ START_TEST(says_what_to_install_when_there_is_no_device)
 {
     struct error error;
     int chosen;
-    ck_assert(!clf_choose_device(NULL, 0, NULL, &chosen, &error));
+    ck_assert(!clf_choose_device(NULL, 0, NULL, 0, &chosen, &error));
     assert_mentions(&error, "PoCL");
 }
 END_TEST
@@ -79,6 +102,7 @@ TCase *choice_tests(void)
 {
     TCase *tests = tcase_create("choice");
     tcase_add_loop_test(tests, chooses_the_best_device_that_matches, 0, COUNT(choices));
+    tcase_add_loop_test(tests, local_ranks_take_turns_among_equal_devices, 0, 5);
     tcase_add_loop_test(tests, lists_the_devices_when_none_matches, 0, COUNT(misses));
     tcase_add_test(tests, does_not_take_a_type_for_part_of_a_name);
     tcase_add_test(tests, cuts_a_list_that_is_too_long);

@@ -1,5 +1,6 @@
 #include "host/settings.h"
 #include "host/host.h"
+#include "host/ranks.h"
 #include "suites.h"
 
 #include <sched.h>
@@ -33,6 +34,54 @@ START_TEST(limits_threads_by_setting_and_by_affinity)
     ck_assert_int_eq(sched_setaffinity(0, sizeof one, &one), 0);
     ck_assert_int_eq(read_with("", "").threads, 1);
     ck_assert_int_eq(read_with("", "99999999999999999999").threads, 1);
+}
+END_TEST
+
+static const struct {
+    const char *variables[3];
+    struct local_rank expected;
+} launches[] = {
+    {{NULL}, {0, 1}},
+    {{"OMPI_COMM_WORLD_LOCAL_RANK=2", "OMPI_COMM_WORLD_LOCAL_SIZE=4", "SLURM_LOCALID=0"}, {2, 4}},
+    {{"MPI_LOCALRANKID=1", "MPI_LOCALNRANKS=3"}, {1, 3}},
+    {{"SLURM_LOCALID=3", "SLURM_NODEID=1", "SLURM_STEP_TASKS_PER_NODE=4(x2),3"}, {3, 4}},
+    {{"SLURM_LOCALID=1", "SLURM_NODEID=3", "SLURM_STEP_TASKS_PER_NODE=5,4(x2),3"}, {1, 3}},
+    {{"SLURM_LOCALID=1", "SLURM_NODEID=7", "SLURM_STEP_TASKS_PER_NODE=4,"}, {1, 1}},
+    {{"SLURM_LOCALID=0"}, {0, 1}},
+    {{"MPI_LOCALRANKID=first", "MPI_LOCALNRANKS=3"}, {0, 1}},
+};
+
+START_TEST(reads_the_local_rank_from_each_launcher)
+{
+    clearenv();
+    for (int i = 0; i < 3 && launches[_i].variables[i]; i++)
+        putenv((char *)launches[_i].variables[i]);
+    ck_assert_int_eq(clf_local_rank().index, launches[_i].expected.index);
+    ck_assert_int_eq(clf_local_rank().count, launches[_i].expected.count);
+}
+END_TEST
+
+START_TEST(local_ranks_share_the_cpus_unless_threads_are_set)
+{
+    const int allowed = clf_allowed_cpus();
+    setenv("OMPI_COMM_WORLD_LOCAL_RANK", "0", 1);
+    setenv("OMPI_COMM_WORLD_LOCAL_SIZE", "8192", 1);
+    ck_assert_int_eq(read_with("", "").threads, 1);
+    ck_assert_int_eq(read_with("", "").cpus, 1);
+    ck_assert_int_eq(read_with("", "8192").threads, allowed);
+}
+END_TEST
+
+START_TEST(a_bound_rank_stays_bound)
+{
+    cpu_set_t one;
+    CPU_ZERO(&one);
+    CPU_SET((size_t)sched_getcpu(), &one);
+    ck_assert_int_eq(sched_setaffinity(0, sizeof one, &one), 0);
+    setenv("OMPI_COMM_WORLD_LOCAL_RANK", "0", 1);
+    setenv("OMPI_COMM_WORLD_LOCAL_SIZE", "2", 1);
+    ck_assert_int_eq(clf_cpu_share(), 1);
+    ck_assert_int_eq(clf_allowed_cpus(), 1);
 }
 END_TEST
 
@@ -73,6 +122,9 @@ TCase *settings_tests(void)
     TCase *tests = tcase_create("settings");
     tcase_add_test(tests, reads_staging);
     tcase_add_test(tests, limits_threads_by_setting_and_by_affinity);
+    tcase_add_loop_test(tests, reads_the_local_rank_from_each_launcher, 0, COUNT(launches));
+    tcase_add_test(tests, local_ranks_share_the_cpus_unless_threads_are_set);
+    tcase_add_test(tests, a_bound_rank_stays_bound);
     tcase_add_loop_test(tests, names_a_bad_value, 0, COUNT(mistakes));
     tcase_add_loop_test(tests, kernels_are_a_gpus_only_there_or_on_request, 0, COUNT(kernels));
     return tests;

@@ -1,0 +1,18 @@
+/* This process's place among the ranks that a launcher started on one machine. It comes from the
+ * environment, so the library needs no MPI for it. */
+#ifndef CLFFTW_HOST_RANKS_H
+#define CLFFTW_HOST_RANKS_H
+
+struct local_rank {
+    int index, count; /* 0 and 1 without a launcher */
+};
+
+struct local_rank clf_local_rank(void);
+
+/* The CPUs in the calling thread's affinity mask. */
+int clf_allowed_cpus(void);
+
+/* As many of those as leave the other local ranks an equal share of the machine. At least 1. */
+int clf_cpu_share(void);
+
+#endif
