@@ -36,6 +36,7 @@ libapi_la_SOURCES = \
 	fftw_library.c fftw_library.h \
 	forks.c forks.h \
 	inspect.c inspect.h \
+	layered_plan.h \
 	layout.c layout.h \
 	packed.c packed.h \
 	placement.c placement.h \

@@ -2,6 +2,7 @@
 
 #include "cl/lifetime.h"
 #include "host/manager.h"
+#include "layered_plan.h"
 #include "stand_in.h"
 
 #include <stdlib.h>
@@ -20,6 +21,8 @@ struct delegate_plan clf_api_plan_on_fftw(void *handle, enum precision precision
     const struct api_plan *plan = our_plan(handle);
     if (plan)
         return plan->on_fftw;
+    if (layered_plan(handle))
+        return (struct delegate_plan){layered_plan(handle)->functions, handle, false};
     struct error ignored;
     const struct fftw_core *fftw = handle ? clf_delegate(precision, IF_LOADED, &ignored) : NULL;
     if (fftw)

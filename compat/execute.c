@@ -1,5 +1,6 @@
 #include "execute.h"
 
+#include "layered_plan.h"
 #include "stand_in.h"
 
 #include <stdatomic.h>
@@ -97,9 +98,10 @@ static void run_foreign(void *handle, enum precision precision, const struct cal
 {
     static struct tally_row *_Atomic tally;
     const struct delegate_plan plan = clf_api_plan_on_fftw(handle, precision, "execute");
-    if (!tally && clf_tallying())
+    const bool counts = !layered_plan(handle); /* whose parts count themselves */
+    if (!tally && counts && clf_tallying())
         tally = clf_tally_row("plans that FFTW made itself, as for MPI", "FFTW", "not our plans");
-    struct tally_row *row = tally;
+    struct tally_row *row = counts ? tally : NULL;
     const uint64_t start = row ? clf_tally_clock() : 0;
     run_on_fftw(plan, call);
     if (row)
