@@ -5,6 +5,10 @@ include_HEADERS = include/clfftw.h
 clfftwincludedir = $(includedir)/clfftw
 clfftwinclude_HEADERS = include/clfftw/fftw3.h
 pkgconfig_DATA = clfftw.pc
+if HAVE_MPI
+clfftwinclude_HEADERS += include/clfftw/fftw3-mpi.h
+pkgconfig_DATA += clfftw-mpi.pc
+endif
 
 EXTRA_DIST = docs scripts
 

@@ -17,6 +17,7 @@ AC_SEARCH_LIBS([dlopen], [dl], [], [AC_MSG_ERROR([libclfftw needs dlopen])])
 AC_SUBST([DL_LIBS], [$LIBS])
 LIBS=$saved_LIBS
 
+CLFFTW_MPI
 CLFFTW_TEST_LIBRARIES
 CLFFTW_BENCH_PEERS
 
@@ -31,4 +32,5 @@ AC_CONFIG_FILES([Makefile clfftw.pc lib/Makefile lib/host/Makefile compat/Makefi
                  tests/cache/Makefile tests/compat/Makefile tests/oracle/Makefile])
 AC_CONFIG_FILES([compat/fortran/Makefile tests/fortran/Makefile tests/buffers/Makefile
                  tests/safety/Makefile])
+AC_CONFIG_FILES([clfftw-mpi.pc compat/mpi/Makefile tests/mpi/Makefile])
 AC_OUTPUT

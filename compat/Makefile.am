@@ -1,4 +1,7 @@
 SUBDIRS = fortran .
+if HAVE_MPI
+SUBDIRS += mpi
+endif
 
 lib_LTLIBRARIES = libclfftw.la
 # nodelete: the library's threads and device outlive the dlclose of a plugin that loaded it.

@@ -1,5 +1,8 @@
 if CAN_TEST
 SUBDIRS = engine host cache compat buffers oracle safety fortran .
+if HAVE_MPI
+SUBDIRS += mpi
+endif
 TESTS = installed
 else
 check-local:

@@ -1,0 +1,26 @@
+AM_CPPFLAGS = @AM_CPPFLAGS@ -I$(top_srcdir)/compat $(MPI_CFLAGS)
+
+lib_LTLIBRARIES = libclfftw_mpi.la
+# auxiliary: the dynamic linker puts libclfftw just before this library, and so before an FFTW that
+# the program links. Preloading this one alone then brings the fftw_execute that knows its plans.
+libclfftw_mpi_la_LDFLAGS = -version-info 0:0:0 -no-undefined -export-symbols-regex '^fftwf?_mpi_' \
+	-Wl,-z,nodelete -Wl,--auxiliary=libclfftw.so.0
+libclfftw_mpi_la_LIBADD = libdistributed.la ../../lib/host/libranks.la ../libclfftw.la
+libclfftw_mpi_la_SOURCES =
+
+# Apart, so that a program can hold it beside FFTW's own MPI library.
+noinst_LTLIBRARIES = libdistributed.la
+libdistributed_la_LIBADD = $(MPI_LIBS) -lm
+libdistributed_la_SOURCES = \
+	entries.h \
+	exchange.c exchange.h \
+	local.c local.h \
+	methods.c methods.h \
+	plan.c plan.h \
+	request.c request.h \
+	sharing.c sharing.h \
+	slabs.c slabs.h \
+	stage.c stage.h \
+	steps.c steps.h \
+	twiddles.c twiddles.h \
+	wrappers.h wrappers_double.c wrappers_float.c

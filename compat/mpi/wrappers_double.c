@@ -1,0 +1,6 @@
+/* The fftw_mpi_ functions. */
+#define API(name) fftw_##name
+#define PRECISION DOUBLE
+typedef double real;
+
+#include "wrappers.h"

@@ -1,0 +1,6 @@
+/* The fftwf_mpi_ functions. */
+#define API(name) fftwf_##name
+#define PRECISION SINGLE
+typedef float real;
+
+#include "wrappers.h"
