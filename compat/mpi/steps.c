@@ -110,7 +110,9 @@ static void reduce_volume(const struct request *request, int ranks, struct steps
     const struct deal in = deal(stored_length(&volume, 0), blocks[INPUT], ranks);
     const struct deal middle = deal(stored_length(&volume, 1), flips ? blocks[OUTPUT] : 0, ranks);
     const struct deal out = flips ? stays : deal(in.n, blocks[OUTPUT], ranks);
-    if (in.block == in.n && out.block == in.n)
+    /* FFTW cannot always interleave real rows in place, and steps are out of place. */
+    const bool interleaves_rows = volume.real_axis >= 0 && volume.howmany > 1;
+    if (in.block == in.n && out.block == in.n && !interleaves_rows)
         add_serial(steps, &volume);
     else if (volume.kind == COMPLEX_TO_REAL && volume.real_axis == 1)
         add_c2r_of_plane(steps, &volume, in, middle, out);
