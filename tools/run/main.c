@@ -6,6 +6,8 @@
 #include <dlfcn.h>
 #include <err.h>
 #include <getopt.h>
+#include <libgen.h>
+#include <limits.h>
 #include <link.h>
 #include <stdbool.h>
 #include <stdlib.h>
@@ -20,6 +22,7 @@ static const char usage[] =
     "      --route=ROUTE    auto: each transform runs where it is faster (the default)\n"
     "                       device: all run on the OpenCL device\n"
     "                       fftw: all run on FFTW\n"
+    "  -m, --mpi            also take the plans of FFTW's MPI interface\n"
     "  -d, --device=DEVICE  an index, gpu, cpu, or part of a name\n"
     "  -l, --log            show each plan as it is made\n"
     "  -h, --help           print this help\n"
@@ -42,22 +45,27 @@ static void set_route(const char *route)
     set_variable("CLFFTW_ROUTE", route);
 }
 
-/* Returns whether a report is wanted. The program's name is then at `optind`. */
-static bool read_options(int count, char **arguments)
+struct wishes {
+    bool report, mpi;
+};
+
+/* The program's name is then at `optind`. */
+static struct wishes read_options(int count, char **arguments)
 {
     enum { ROUTE = 256 };
-    static const struct option options[] = {{"report", no_argument, NULL, 'r'},
-                                            {"route", required_argument, NULL, ROUTE},
-                                            {"device", required_argument, NULL, 'd'},
-                                            {"log", no_argument, NULL, 'l'},
-                                            {"help", no_argument, NULL, 'h'},
-                                            {"version", no_argument, NULL, 'V'},
-                                            {0}};
-    bool report = false;
-    for (int option; (option = getopt_long(count, arguments, "+rd:lhV", options, NULL)) != -1;) {
+    static const struct option options[] = {
+        {"report", no_argument, NULL, 'r'},  {"route", required_argument, NULL, ROUTE},
+        {"mpi", no_argument, NULL, 'm'},     {"device", required_argument, NULL, 'd'},
+        {"log", no_argument, NULL, 'l'},     {"help", no_argument, NULL, 'h'},
+        {"version", no_argument, NULL, 'V'}, {0}};
+    struct wishes wishes = {0};
+    for (int option; (option = getopt_long(count, arguments, "+rmd:lhV", options, NULL)) != -1;) {
         switch (option) {
         case 'r':
-            report = true;
+            wishes.report = true;
+            break;
+        case 'm':
+            wishes.mpi = true;
             break;
         case ROUTE:
             set_route(optarg);
@@ -80,7 +88,7 @@ static bool read_options(int count, char **arguments)
     }
     if (optind == count)
         errx(OWN_FAILURE, "no program to run; try --help");
-    return report;
+    return wishes;
 }
 
 /* An absolute path, since the program may change its directory before it starts another. */
@@ -98,11 +106,27 @@ static char *library_path(void)
     return path;
 }
 
-/* What is preloaded already stays first, as sanitizers require. */
-static void add_preload(void)
+/* It lies beside the core library or, in a build folder, in mpi/.libs beside the core's .libs. Only
+ * a request loads it, since it brings its MPI into every process. */
+static char *mpi_library_path(void)
+{
+    static const char *const folders[] = {".", "../mpi/.libs"};
+    char *core = library_path(), *path = NULL, candidate[PATH_MAX + 64];
+    const char *home = dirname(core);
+    for (size_t i = 0; !path && i < sizeof folders / sizeof *folders; i++) {
+        snprintf(candidate, sizeof candidate, "%s/%s/libclfftw_mpi.so.0", home, folders[i]);
+        path = realpath(candidate, NULL);
+    }
+    if (!path)
+        errx(OWN_FAILURE, "there is no libclfftw_mpi in %s; it is built where MPI is found", home);
+    free(core);
+    return path;
+}
+
+/* What is preloaded already stays first, as sanitizers require. Frees the path. */
+static void add_preload(char *path)
 {
     const char *others = getenv("LD_PRELOAD");
-    char *path = library_path();
     char *list = NULL;
     if (asprintf(&list, "%s%s%s", others ? others : "", others && *others ? ":" : "", path) < 0)
         errx(OWN_FAILURE, "out of memory");
@@ -113,9 +137,11 @@ static void add_preload(void)
 
 int main(int count, char **arguments)
 {
-    const bool report = read_options(count, arguments);
-    add_preload();
-    if (!report)
+    const struct wishes wishes = read_options(count, arguments);
+    add_preload(library_path());
+    if (wishes.mpi)
+        add_preload(mpi_library_path());
+    if (!wishes.report)
         become_program(arguments + optind);
 
     const struct tally_table *table = report_begin();
