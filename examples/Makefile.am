@@ -2,8 +2,16 @@
 AM_CPPFLAGS = -I$(top_srcdir)/include/clfftw -I$(top_srcdir)/include $(OPENCL_CFLAGS)
 LDADD = ../compat/libclfftw.la $(OPENCL_LIBS) -lm
 
-noinst_PROGRAMS = spectrum_1d blur_2d poisson_3d device_buffers convolution spectrogram
+serial_examples = spectrum_1d blur_2d poisson_3d device_buffers convolution spectrogram
+noinst_PROGRAMS = $(serial_examples)
 noinst_HEADERS = opencl.h report.h
 
-TESTS = $(noinst_PROGRAMS)
+TESTS = $(serial_examples)
 AM_TESTS_ENVIRONMENT = export CLFFTW_ROUTE=device;
+
+# An FFTW program too. tests/mpi runs it.
+if HAVE_MPI
+noinst_PROGRAMS += heat_mpi
+heat_mpi_CPPFLAGS = $(AM_CPPFLAGS) $(MPI_CFLAGS)
+heat_mpi_LDADD = ../compat/mpi/libclfftw_mpi.la ../compat/libclfftw.la $(MPI_LIBS) -lm
+endif
