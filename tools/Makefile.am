@@ -43,6 +43,19 @@ clfftw_bench_SOURCES = \
 	bench/opencl.c bench/opencl.h \
 	bench/storage.c bench/storage.h
 
+# Static too, which also lets it load FFTW's own MPI library.
+if HAVE_MPI
+bin_PROGRAMS += clfftw-bench-mpi
+clfftw_bench_mpi_CPPFLAGS = $(AM_CPPFLAGS) -I$(top_srcdir)/compat -I$(top_srcdir)/compat/mpi \
+	$(MPI_CFLAGS)
+clfftw_bench_mpi_LDADD = ../compat/mpi/libdistributed.la ../compat/libapi.la $(DL_LIBS)
+clfftw_bench_mpi_SOURCES = \
+	bench/library.c bench/library.h \
+	bench-mpi/contenders.c bench-mpi/contenders.h \
+	bench-mpi/main.c \
+	bench-mpi/options.c bench-mpi/options.h
+endif
+
 # What makes inputs and checks outputs, apart so that it can be tested.
 noinst_LTLIBRARIES = libprobe.la
 libprobe_la_LIBADD = -lm
