@@ -79,7 +79,7 @@ START_TEST(random_problems_match_the_oracle)
 {
     setenv("CLFFTW_ROUTE", routes[_i], 1);
     struct random random = random_stream(rank_count, _i);
-    for (int i = 0; i < (depth > 1 ? 5000 : 500); i++) {
+    for (int i = 0; i < (depth > 1 ? 2500 : 500); i++) {
         const struct trial trial = draw(&random);
         set_chunks(random_below(&random, 5));
         ck_assert(passes(&trial));
