@@ -10,8 +10,12 @@ SUFFIXES = .cl .cl.inc
 .cl.cl.inc:
 	$(AM_V_GEN)$(MKDIR_P) gen && $(SED) 's/[\\"]/\\&/g; s/.*/"&\\n",/' $< > $@
 
-noinst_LTLIBRARIES = libengine.la
-libengine_la_LIBADD = $(OPENCL_LIBS) -lm
+noinst_LTLIBRARIES = libengine.la libsystem.la
+
+# Apart, because the MPI library holds it too.
+libsystem_la_SOURCES = core/ranks.c core/ranks.h core/system.c core/system.h
+
+libengine_la_LIBADD = libsystem.la $(OPENCL_LIBS) -lm
 libengine_la_SOURCES = \
 	core/effort.h \
 	core/error.c core/error.h \
@@ -23,7 +27,6 @@ libengine_la_SOURCES = \
 	core/problem.c core/problem.h core/problem_text.c \
 	core/roots.c core/roots.h \
 	core/spectra.c core/spectra.h \
-	core/system.c core/system.h \
 	core/table.c core/table.h \
 	core/target.h \
 	core/tensor.c core/tensor.h \

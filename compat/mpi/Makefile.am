@@ -5,7 +5,7 @@ lib_LTLIBRARIES = libclfftw_mpi.la
 # the program links. Preloading this one alone then brings the fftw_execute that knows its plans.
 libclfftw_mpi_la_LDFLAGS = -version-info 0:0:0 -no-undefined -export-symbols-regex '^fftwf?_mpi_' \
 	-Wl,-z,nodelete -Wl,--auxiliary=libclfftw.so.0
-libclfftw_mpi_la_LIBADD = libdistributed.la ../../lib/host/libranks.la ../libclfftw.la
+libclfftw_mpi_la_LIBADD = libdistributed.la ../../lib/libsystem.la ../libclfftw.la
 libclfftw_mpi_la_SOURCES =
 
 # Apart, so that a program can hold it beside FFTW's own MPI library.

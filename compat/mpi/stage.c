@@ -1,13 +1,11 @@
 #include "stage.h"
 
-#include "host/ranks.h"
+#include "core/ranks.h"
+#include "core/system.h"
 #include "twiddles.h"
 
-#include <pthread.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 enum {
     /* One chunk's transform and one's exchange overlap nothing, so more chunks hide more. */
@@ -116,14 +114,6 @@ struct local clf_mpi_stage_local(const struct stage *stage, int chunk)
     return rows == stage->matrix.chunk_rows ? stage->whole_chunk : stage->short_chunk;
 }
 
-/* MPI_Wtime is not for the thread that transforms. */
-static double now(void)
-{
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
-}
-
 struct job {
     struct stage *stage;
     int chunk;
@@ -138,24 +128,13 @@ static void *transform(void *argument)
     const struct local local = clf_mpi_stage_local(stage, job->chunk);
     if (!local.plan)
         return NULL;
-    const double start = now();
+    const double start = clf_now();
     clf_mpi_local_execute(local, job->source + job->chunk * stage->chunk_bytes, job->out);
     if (stage->twiddles)
         clf_mpi_twiddle(stage->twiddles, chunk_of(&stage->matrix, stage->rank, job->chunk),
                         job->out);
-    stage->seconds.transforming += now() - start;
+    stage->seconds.transforming += clf_now() - start;
     return NULL;
-}
-
-/* The thread takes none of the program's signals. */
-static bool start_transform(pthread_t *thread, struct job *job)
-{
-    sigset_t all, previous;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &previous);
-    const bool started = pthread_create(thread, NULL, transform, job) == 0;
-    pthread_sigmask(SIG_SETMASK, &previous, NULL);
-    return started;
 }
 
 /* An MPI moves data only while it is being called, and may allow that from one thread alone. So
@@ -166,10 +145,10 @@ static void exchange_and_transform_next(struct stage *stage, int chunk, void *so
     struct job next = {stage, chunk + 1, source, stage->packed[(chunk + 1) % 2]};
     pthread_t thread;
     const bool is_under_way = stage->overlaps && clf_mpi_stage_local(stage, next.chunk).plan &&
-                              start_transform(&thread, &next);
-    const double start = now();
+                              clf_start_thread(&thread, transform, &next);
+    const double start = clf_now();
     clf_mpi_exchange(stage->exchange, chunk, stage->packed[chunk % 2], destination);
-    stage->seconds.exchanging += now() - start;
+    stage->seconds.exchanging += clf_now() - start;
     if (is_under_way)
         pthread_join(thread, NULL);
     else
@@ -178,12 +157,12 @@ static void exchange_and_transform_next(struct stage *stage, int chunk, void *so
 
 void clf_mpi_stage_run(struct stage *stage, void *source, void *destination)
 {
-    const double start = now();
+    const double start = clf_now();
     stage->seconds = (struct seconds){0};
     transform(&(struct job){stage, 0, source, stage->exchange ? stage->packed[0] : destination});
     for (int chunk = 0; stage->exchange && chunk < chunk_count(&stage->matrix); chunk++)
         exchange_and_transform_next(stage, chunk, source, destination);
-    stage->seconds.in_all = now() - start;
+    stage->seconds.in_all = clf_now() - start;
 }
 
 void clf_mpi_stage_destroy(struct stage *stage)

@@ -1,9 +1,5 @@
-noinst_LTLIBRARIES = libhost.la libranks.la
-
-# Apart, because the MPI library holds it too.
-libranks_la_SOURCES = ranks.c ranks.h
-
-libhost_la_LIBADD = libranks.la $(OPENCL_LIBS) -lm
+noinst_LTLIBRARIES = libhost.la
+libhost_la_LIBADD = $(OPENCL_LIBS) -lm
 libhost_la_SOURCES = \
 	bytes.h \
 	choice.c choice.h \

@@ -2,11 +2,11 @@
 
 #include "cl/lifetime.h"
 #include "cl/status.h"
+#include "core/ranks.h"
 #include "core/system.h"
 #include "host/guard.h"
 #include "host/inventory.h"
 #include "host/probe.h"
-#include "host/ranks.h"
 
 #include <pthread.h>
 #include <stdlib.h>

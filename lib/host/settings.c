@@ -1,6 +1,6 @@
 #include "host/settings.h"
 
-#include "host/ranks.h"
+#include "core/ranks.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "host/settings.h"
+#include "core/ranks.h"
 #include "host/host.h"
-#include "host/ranks.h"
 #include "suites.h"
 
 #include <sched.h>

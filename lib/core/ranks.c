@@ -1,4 +1,4 @@
-#include "host/ranks.h"
+#include "core/ranks.h"
 
 #include <limits.h>
 #include <sched.h>

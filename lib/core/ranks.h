@@ -1,7 +1,7 @@
 /* This process's place among the ranks that a launcher started on one machine. It comes from the
  * environment, so the library needs no MPI for it. */
-#ifndef CLFFTW_HOST_RANKS_H
-#define CLFFTW_HOST_RANKS_H
+#ifndef CLFFTW_CORE_RANKS_H
+#define CLFFTW_CORE_RANKS_H
 
 struct local_rank {
     int index, count; /* 0 and 1 without a launcher */
