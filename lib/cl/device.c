@@ -80,7 +80,7 @@ static bool read_runtime(struct device *device, struct error *error)
     char *version = query_text(device, CL_DEVICE_VERSION, error);
     if (!version)
         return false;
-    device->needs_linker =
+    device->is_pocl_cpu =
         device->target.is_cpu && (strstr(version, "PoCL") || strstr(version, "pocl"));
     free(version);
     return true;

@@ -9,7 +9,7 @@
 #include <string.h>
 
 /* PoCL compiles a kernel once for grids below this many work-items and once for larger ones. */
-enum { LARGE_GRID = 65536 };
+enum { LARGE_GRID = 65536, MOST_CPU_GROUPS = LARGE_GRID / 2 };
 
 /* Does nothing if the kernel does not take that argument. */
 static bool set(const struct launch *launch, unsigned argument, size_t bytes, const void *value,
@@ -82,7 +82,7 @@ static size_t group_count(const struct pass *pass)
 {
     const int64_t tiles = ceil_div(pass->geometry.lines, clf_kernel_width(&pass->kernel));
     /* A CPU's group can take several tiles, so that its kernel is compiled only once. */
-    return (size_t)(pass->kernel.in_lanes ? ceil_div(tiles, ceil_div(tiles, LARGE_GRID / 2))
+    return (size_t)(pass->kernel.in_lanes ? ceil_div(tiles, ceil_div(tiles, MOST_CPU_GROUPS))
                                           : tiles);
 }
 
@@ -199,7 +199,7 @@ size_t clf_launch_dry_bytes(const struct launch *launch)
     return (size_t)(kernel->length + 2) * (size_t)complex_bytes(kernel->precision);
 }
 
-bool clf_launch_dry(const struct launch *launch, cl_command_queue queue, cl_mem readable,
+bool clf_launch_dry(const struct launch *launch, const struct device *device, cl_mem readable,
                     struct error *error)
 {
     /* With every step 0, each line loads from the start of the buffer and of the tables. */
@@ -217,8 +217,12 @@ bool clf_launch_dry(const struct launch *launch, cl_command_queue queue, cl_mem 
     if (!set_extras(launch, extras, error))
         return false;
     struct order order = {0};
+    cl_command_queue queue = device->queue;
+    if (pass->kernel.in_lanes)
+        return enqueue_groups(launch, queue, &geometry, device->is_pocl_cpu ? MOST_CPU_GROUPS : 1,
+                              &order, false, error);
     const int64_t enough = LARGE_GRID / pass->kernel.shape.group_size + 1;
-    if (pass->kernel.general && !pass->kernel.in_lanes) /* will serve grids of both sizes */
+    if (pass->kernel.general) /* will serve grids of both sizes */
         return enqueue_groups(launch, queue, &geometry, 1, &order, false, error) &&
                enqueue_groups(launch, queue, &geometry, (size_t)enough, &order, false, error);
     const size_t groups = (size_t)min64((int64_t)group_count(pass), enough);

@@ -27,8 +27,9 @@ bool clf_launch_enqueue(const struct launch *launch, cl_command_queue queue,
 /* The size of a buffer that clf_launch_dry can read. */
 size_t clf_launch_dry_bytes(const struct launch *launch);
 
-/* Enqueues the kernel with no line to store. */
-bool clf_launch_dry(const struct launch *launch, cl_command_queue queue, cl_mem readable,
+/* Enqueues the kernel with no line to store. PoCL 5 aborts if a kernel gets its largest grid so far
+ * while another launch of it is under way, so a CPU's kernel gets the largest of all now. */
+bool clf_launch_dry(const struct launch *launch, const struct device *device, cl_mem readable,
                     struct error *error);
 
 #endif

@@ -140,7 +140,7 @@ static bool can_compile(const struct device *device, struct error *error)
 {
     if (clf_opencl_is_ending())
         return clf_fail(error, "no kernel can be compiled, because the process is exiting");
-    return !device->needs_linker || clf_check_linker(error);
+    return !device->is_pocl_cpu || clf_check_linker(error);
 }
 
 static bool run_dry(const struct launch *launch, struct device *device, struct error *error)
@@ -150,7 +150,7 @@ static bool run_dry(const struct launch *launch, struct device *device, struct e
                                      clf_launch_dry_bytes(launch), NULL, &status);
     if (!clf_cl_check(status, "cannot allocate a buffer", error))
         return false;
-    const bool ran = clf_launch_dry(launch, device->queue, readable, error) &&
+    const bool ran = clf_launch_dry(launch, device, readable, error) &&
                      clf_cl_check(clFinish(device->queue), "cannot run a kernel", error);
     clReleaseMemObject(readable);
     return ran;

@@ -1,5 +1,8 @@
 #include "host/inventory.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 enum { MAX_PLATFORMS = 32 };
 
 static bool query(cl_device_id id, cl_device_info what, size_t size, void *value)
@@ -53,12 +56,25 @@ static void add_devices(struct inventory *inventory, cl_platform_id platform)
     }
 }
 
+/* Some loaders split this list in the environment itself, which would leave the programs that this
+ * one starts with only the first runtime. */
+static cl_int list_platforms(cl_platform_id platforms[MAX_PLATFORMS], cl_uint *count)
+{
+    char *list = getenv("OCL_ICD_FILENAMES");
+    const size_t length = list ? strlen(list) : 0;
+    const cl_int status = clGetPlatformIDs(MAX_PLATFORMS, platforms, count);
+    for (size_t i = 0; i < length; i++)
+        if (list[i] == '\0')
+            list[i] = ':';
+    return status;
+}
+
 void clf_inventory_take(struct inventory *inventory)
 {
     cl_platform_id platforms[MAX_PLATFORMS];
     cl_uint count;
     inventory->count = 0;
-    if (clGetPlatformIDs(MAX_PLATFORMS, platforms, &count) != CL_SUCCESS)
+    if (list_platforms(platforms, &count) != CL_SUCCESS)
         return;
     for (cl_uint i = 0; i < count && i < MAX_PLATFORMS; i++)
         add_devices(inventory, platforms[i]);

@@ -19,7 +19,8 @@ struct layer {
     bool miscompiles;    /* a constant of radix 3 is wrong */
     bool refuses_source; /* and `refusals` counts that */
     int refusals;
-    bool forbids_opencl; /* a call ends the process */
+    bool forbids_opencl;   /* a call ends the process */
+    bool cuts_environment; /* as some loaders do with OCL_ICD_FILENAMES, at its colons */
     bool lacks_fftw;
     bool fftw_wins_single; /* or else the model sends every plan to the device */
     jmp_buf *on_abort;

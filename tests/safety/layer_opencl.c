@@ -88,7 +88,6 @@ typedef void(CL_CALLBACK *context_callback)(const char *, const void *, size_t, 
 typedef void(CL_CALLBACK *build_callback)(cl_program, void *);
 
 /* clang-format off */
-PLAIN(clGetPlatformIDs, (cl_uint a, cl_platform_id *b, cl_uint *c), (a, b, c))
 PLAIN(clGetDeviceIDs, (cl_platform_id a, cl_device_type b, cl_uint c, cl_device_id *d, cl_uint *e),
       (a, b, c, d, e))
 PLAIN(clGetProgramBuildInfo, (cl_program a, cl_device_id b, ANSWER), (a, b, name, room, value, size))
@@ -144,6 +143,7 @@ COUNTING(clReleaseProgram, cl_program, -1)
 WRAP(clEnqueueMapBuffer)
 WRAP(clCreateBuffer)
 WRAP(clCreateProgramWithSource)
+WRAP(clGetPlatformIDs)
 WRAP(clBuildProgram)
 WRAP(clGetDeviceInfo)
 WRAP(clGetKernelWorkGroupInfo)
@@ -195,6 +195,16 @@ cl_int __wrap_clBuildProgram(cl_program program, cl_uint count, const cl_device_
         return __real_clBuildProgram(program, count, ids, options, callback, data);
     layer.refusals++;
     return CL_BUILD_PROGRAM_FAILURE;
+}
+
+cl_int __wrap_clGetPlatformIDs(cl_uint room, cl_platform_id *platforms, cl_uint *count)
+{
+    if (fails("clGetPlatformIDs"))
+        return CL_OUT_OF_RESOURCES;
+    char *list = layer.cuts_environment ? getenv("OCL_ICD_FILENAMES") : NULL;
+    if (list)
+        list[strcspn(list, ":")] = '\0';
+    return __real_clGetPlatformIDs(room, platforms, count);
 }
 
 static void weaken(cl_device_info name, void *value)

@@ -1,6 +1,8 @@
 /* The process is left as it was, however it is set up. `programs` has the tests of its start and
  * its end. */
+#include "layer.h"
 #include "rig.h"
+#include "subject.h"
 #include "suites.h"
 
 #include <clfftw.h>
@@ -80,6 +82,8 @@ START_TEST(a_thread_with_a_small_stack_can_do_everything)
     judge_all(trials);
 }
 END_TEST
+
+static atomic_bool is_enough;
 
 static void programs_handler(int number)
 {
@@ -184,7 +188,7 @@ START_TEST(a_runtime_that_cannot_link_is_not_used)
     use_cold_caches();
     spoil_linking(_i);
     read_state(&before);
-    if (the_device()->needs_linker)
+    if (the_device()->is_pocl_cpu)
         assert_only_fftw_runs("f fwd 6 3 out", causes[_i / 2]);
     else
         assert_runs_on(DEVICE, "f fwd 6 3 out");
@@ -197,7 +201,7 @@ START_TEST(kernels_that_exist_need_no_linker)
     assert_runs_on(DEVICE, "f fwd 6 3 out");
     spoil_linking(0);
     assert_runs_on(DEVICE, "f r2c 10 30000 out");
-    assert_runs_on(the_device()->needs_linker ? FFTW : DEVICE, "f fwd 6 3 out first");
+    assert_runs_on(the_device()->is_pocl_cpu ? FFTW : DEVICE, "f fwd 6 3 out first");
 }
 END_TEST
 
@@ -213,6 +217,44 @@ START_TEST(an_unwritable_home_gives_a_hint_or_a_device)
 }
 END_TEST
 
+static void *keep_executing(void *trial)
+{
+    while (!is_enough)
+        subject_execute(&((struct trial *)trial)->arena.spec, ((struct trial *)trial)->plan);
+    return NULL;
+}
+
+/* PoCL 5 aborts if a kernel's grid grows while it is running in another queue. */
+START_TEST(a_kernel_takes_ever_larger_grids_while_it_runs)
+{
+    char spec[64];
+    pthread_t thread;
+    struct trial running = trial_begin("f fwd 1009 - out");
+    ck_assert(!pthread_create(&thread, NULL, keep_executing, &running));
+    for (int rows = 512; rows < 1 << 17; rows += rows / 32) {
+        snprintf(spec, sizeof spec, "f fwd 8 %d out", rows);
+        const struct trial growing = trial_begin(spec);
+        ck_assert(trial_is_on_device(&growing));
+        subject_execute(&growing.arena.spec, growing.plan);
+        trial_end(growing);
+    }
+    is_enough = true;
+    pthread_join(thread, NULL);
+    ck_assert(trial_is_right(&running));
+    trial_end(running);
+}
+END_TEST
+
+START_TEST(the_environment_stays_whole)
+{
+    const char *const list = "libclfftw-no-such.so:libclfftw-nor-this.so";
+    setenv("OCL_ICD_FILENAMES", list, 1);
+    layer.cuts_environment = true;
+    clfftw_default_context(NULL, NULL, NULL);
+    ck_assert_str_eq(getenv("OCL_ICD_FILENAMES"), list);
+}
+END_TEST
+
 TCase *process_tests(void)
 {
     TCase *tests = tcase_create("process");
@@ -221,5 +263,7 @@ TCase *process_tests(void)
     tcase_add_loop_test(tests, a_runtime_that_cannot_link_is_not_used, 0, 4);
     tcase_add_test(tests, kernels_that_exist_need_no_linker);
     tcase_add_test(tests, an_unwritable_home_gives_a_hint_or_a_device);
+    tcase_add_test(tests, a_kernel_takes_ever_larger_grids_while_it_runs);
+    tcase_add_test(tests, the_environment_stays_whole);
     return tests;
 }
