@@ -19,6 +19,7 @@ libapi_la_SOURCES = \
 	api_plan.c api_plan.h \
 	axes.c axes.h \
 	call.h \
+	capacity.c capacity.h \
 	delegate.c delegate.h \
 	delegate_plan.c delegate_plan.h \
 	device_plan.c device_plan.h \

@@ -10,8 +10,9 @@ static size_t count_of(const struct axes *axes)
 bool clf_axes_allocate(struct axes *axes, int rank, int loop_rank, struct error *error)
 {
     *axes = (struct axes){.rank = rank, .loop_rank = loop_rank};
-    if (rank < 0 || loop_rank < 0)
-        return clf_fail(error, "a rank must not be negative");
+    if (!is_valid_rank(rank) || !is_valid_rank(loop_rank))
+        return clf_fail(error, "a rank is %d; it must not be negative or above %d",
+                        is_valid_rank(rank) ? loop_rank : rank, MAX_GIVEN_RANK);
     axes->dims = calloc(count_of(axes) + 1, sizeof *axes->dims);
     axes->kinds = calloc((size_t)rank + 1, sizeof *axes->kinds);
     if (!axes->dims || !axes->kinds)

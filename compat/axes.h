@@ -13,7 +13,16 @@ struct axes {
     fftw_r2r_kind *kinds;       /* by dim */
 };
 
-/* Makes room for any rank, which is legal as long as most lengths are 1. Free it either way. */
+/* A rank is legal as long as most lengths are 1, but a greater one than this is taken for garbage,
+ * and its lists are not read. */
+enum { MAX_GIVEN_RANK = 1 << 16 };
+
+static inline bool is_valid_rank(int rank)
+{
+    return rank >= 0 && rank <= MAX_GIVEN_RANK;
+}
+
+/* Free it either way. */
 bool clf_axes_allocate(struct axes *axes, int rank, int loop_rank, struct error *error);
 
 void clf_axes_free(struct axes *axes);

@@ -40,10 +40,25 @@ static void read_guru64(const fftw_iodim64 *given, int rank, fftw_iodim64 *dims)
         dims[i] = given[i];
 }
 
+static bool check_lists(const struct layout *layout, const struct call *call, struct error *error)
+{
+    const void *dims = layout->many.n, *loops = &layout->many.howmany;
+    if (layout->form == LAYOUT_GURU)
+        dims = layout->guru.dims, loops = layout->guru.loops;
+    if (layout->form == LAYOUT_GURU64)
+        dims = layout->guru64.dims, loops = layout->guru64.loops;
+    if (layout->rank > 0 && !dims)
+        return clf_fail(error, "the list of lengths is NULL");
+    if (layout->rank > 0 && call->kind == REAL_TO_REAL && !layout->kinds)
+        return clf_fail(error, "the list of kinds is NULL");
+    return layout->loop_rank == 0 || loops || clf_fail(error, "the list of loops is NULL");
+}
+
 bool clf_layout_to_axes(const struct layout *layout, const struct call *call, struct axes *axes,
                         struct error *error)
 {
-    if (!clf_axes_allocate(axes, layout->rank, layout->loop_rank, error))
+    if (!clf_axes_allocate(axes, layout->rank, layout->loop_rank, error) ||
+        !check_lists(layout, call, error))
         return false;
     switch (layout->form) {
     case LAYOUT_MANY:

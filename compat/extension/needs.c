@@ -39,6 +39,33 @@ static struct need need_of_side(const struct problem *problem, enum side side)
     };
 }
 
+static struct need need_of_spectrum(const struct problem *problem)
+{
+    const size_t element = 2 * real_bytes(problem->precision);
+    return clf_need_to_read((size_t)clf_spectrum_size(problem) * element, element);
+}
+
+/* Not against the largest buffer, which some drivers let a program exceed. */
+static clfftw_status check_room_for(enum array array, struct need need, const struct device *device)
+{
+    const int64_t bytes = need.bytes.high - need.bytes.low + 1;
+    if (bytes <= device->target.memory_bytes)
+        return CLFFTW_SUCCESS;
+    return clf_refuse(CLFFTW_OUT_OF_RESOURCES,
+                      "%s spans %" PRId64 " bytes, but the memory of %s has %" PRId64, names[array],
+                      bytes, device->name, device->target.memory_bytes);
+}
+
+clfftw_status clf_check_room(const struct problem *problem, const struct device *device)
+{
+    clfftw_status status = check_room_for(ARRAY_IN, need_of_side(problem, INPUT), device);
+    if (!status)
+        status = check_room_for(ARRAY_OUT, need_of_side(problem, OUTPUT), device);
+    if (!status && problem->filters)
+        status = check_room_for(ARRAY_SPECTRUM, need_of_spectrum(problem), device);
+    return status;
+}
+
 struct needs clf_needs(const struct problem *problem, const struct plan *plan)
 {
     struct needs needs = {.placement = problem->placement};
@@ -56,8 +83,7 @@ struct needs clf_needs(const struct problem *problem, const struct plan *plan)
         needs.arrays[ARRAY_SCRATCH] =
             (struct need){SPANNED, {0, scratch - 1}, 2 * real, real, .is_written = true};
     if (problem->filters)
-        needs.arrays[ARRAY_SPECTRUM] =
-            clf_need_to_read((size_t)clf_spectrum_size(problem) * 2 * real, 2 * real);
+        needs.arrays[ARRAY_SPECTRUM] = need_of_spectrum(problem);
     if (problem->called[INPUT] || problem->called[OUTPUT])
         needs.arrays[ARRAY_USER] = opaque;
     return needs;

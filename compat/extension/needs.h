@@ -25,6 +25,9 @@ struct need clf_need_to_read(size_t bytes, size_t alignment);
 /* `plan` is NULL for an empty problem. */
 struct needs clf_needs(const struct problem *problem, const struct plan *plan);
 
+/* Refuses a problem with an array that no buffer could hold. */
+clfftw_status clf_check_room(const struct problem *problem, const struct device *device);
+
 clfftw_status clf_check_arrays(const struct needs *needs, cl_context context,
                                const clfftw_array arrays[ARRAY_COUNT]);
 

@@ -114,7 +114,9 @@ static clfftw_status build(clfftw_plan plan, const struct request *request,
     if (problem->precision == DOUBLE && !plan->device->target.has_double)
         return clf_refuse(CLFFTW_NO_DOUBLE, "%s has no double precision (cl_khr_fp64)",
                           plan->device->name);
-    status = plan_transform(plan, problem, &request->options);
+    status = clf_check_room(problem, plan->device);
+    if (!status)
+        status = plan_transform(plan, problem, &request->options);
     if (!status && plan->convolution.rank > 0)
         status = plan_preparation(plan);
     return status ? status : provide_scratch(plan, request->options.flags);

@@ -52,9 +52,9 @@ static clfftw_status allocate(struct axes *axes, int rank, const void *dims, int
         return clf_refuse_null(rank > 0 && !dims ? "the list of lengths" : "the list of loops");
     if (clf_axes_allocate(axes, rank, loop_rank, &error))
         return CLFFTW_SUCCESS;
-    const bool is_negative = rank < 0 || loop_rank < 0;
+    const bool are_valid = is_valid_rank(rank) && is_valid_rank(loop_rank);
     clf_refuse(CLFFTW_BAD_ARGUMENT, "%s", error.text);
-    return is_negative ? CLFFTW_BAD_ARGUMENT : CLFFTW_OUT_OF_RESOURCES;
+    return are_valid ? CLFFTW_OUT_OF_RESOURCES : CLFFTW_BAD_ARGUMENT;
 }
 
 clfftw_status clfftw_plan_guru(clfftw_plan *plan, cl_context context, cl_device_id device,

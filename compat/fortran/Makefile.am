@@ -1,4 +1,5 @@
 noinst_LTLIBRARIES = libfortran.la
+AM_CPPFLAGS = @AM_CPPFLAGS@ -I$(top_srcdir)/compat
 libfortran_la_SOURCES = \
 	lists.c lists.h \
 	subroutines.h subroutines_double.c subroutines_float.c

@@ -1,12 +1,14 @@
 #include "lists.h"
 
+#include "axes.h"
+
 #include <stdlib.h>
 
 _Static_assert(sizeof(fftw_r2r_kind) == sizeof(int), "a Fortran INTEGER holds a kind");
 
 static size_t entries(int rank)
 {
-    return rank > 0 ? (size_t)rank : 0;
+    return is_valid_rank(rank) ? (size_t)rank : 0;
 }
 
 static void *allocate(size_t bytes)
@@ -21,14 +23,14 @@ static const void *reversed(int *copy, const int *list, int rank)
 {
     if (!list)
         return NULL;
-    for (int i = 0; i < rank; i++)
-        copy[i] = list[rank - 1 - i];
+    for (size_t i = 0; i < entries(rank); i++)
+        copy[i] = list[entries(rank) - 1 - i];
     return copy;
 }
 
 static const fftw_iodim *joined(fftw_iodim *axes, struct columns columns)
 {
-    for (int i = 0; i < columns.rank; i++)
+    for (size_t i = 0; i < entries(columns.rank); i++)
         axes[i] = (fftw_iodim){columns.n[i], columns.in_strides[i], columns.out_strides[i]};
     return axes;
 }

@@ -9,6 +9,7 @@ test_buffers_LDFLAGS = -Wl,--wrap=clBuildProgram,--wrap=clCreateBuffer,--wrap=cl
 	-Wl,--wrap=clGetEventInfo
 test_buffers_LDADD = ../../compat/libapi.la $(CHECK_STATIC_LIBS)
 test_buffers_SOURCES = \
+	absurd.c \
 	callbacks.c \
 	convolution.c \
 	main.c \

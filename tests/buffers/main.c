@@ -5,7 +5,8 @@
 int main(void)
 {
     TCase *(*const makers[])(void) = {transform_tests, refusal_tests,  ordering_tests,
-                                      object_tests,    callback_tests, convolution_tests};
+                                      object_tests,    callback_tests, convolution_tests,
+                                      absurd_tests};
     Suite *suite = suite_create("buffers");
     for (int i = 0; i < COUNT(makers); i++)
         suite_add_tcase(suite, makers[i]());

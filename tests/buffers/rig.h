@@ -13,6 +13,7 @@
 
 #define SUCCEEDS(call) ck_assert_msg((call) == CLFFTW_SUCCESS, "%s", clfftw_last_error())
 
+TCase *absurd_tests(void);
 TCase *callback_tests(void);
 TCase *convolution_tests(void);
 TCase *object_tests(void);

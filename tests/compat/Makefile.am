@@ -11,10 +11,11 @@ check_LTLIBRARIES = plugin.la
 test_compat_LDFLAGS = -Wl,--wrap=dlopen,--wrap=clf_host_description,--wrap=clf_host_plan_create \
 	-Wl,--wrap=clf_host_plan_recipe
 test_compat_CFLAGS = $(AM_CFLAGS) $(CHECK_CFLAGS) -I$(top_srcdir)/compat
-test_compat_LDADD = ../../compat/libapi.la $(CHECK_LIBS)
+test_compat_LDADD = ../../compat/fortran/libfortran.la ../../compat/libapi.la $(CHECK_LIBS)
 test_compat_SOURCES = \
 	machine.c machine.h \
 	main.c suites.h \
+	test_absurd.c \
 	test_model.c \
 	test_plans.c \
 	test_routing.c \

@@ -79,8 +79,8 @@ static void start_afresh(void)
 
 int main(void)
 {
-    TCase *(*const makers[])(void) = {model_tests,  routing_tests, plan_tests,
-                                      thread_tests, tuning_tests,  wisdom_tests};
+    TCase *(*const makers[])(void) = {model_tests,  routing_tests, plan_tests,  thread_tests,
+                                      tuning_tests, wisdom_tests,  absurd_tests};
     Suite *suite = suite_create("compat");
     for (int i = 0; i < COUNT(makers); i++) {
         TCase *tests = makers[i]();

@@ -15,6 +15,7 @@ enum { SMALL = 16, LARGE = 1 << 20 };
 /* For loop tests. */
 extern const char *const routes[2];
 
+TCase *absurd_tests(void);
 TCase *model_tests(void);
 TCase *plan_tests(void);
 TCase *routing_tests(void);
