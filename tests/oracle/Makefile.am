@@ -4,12 +4,14 @@ EXTRA_DIST = run
 
 # Holds the library and Check, so that it can be copied to a machine with only FFTW and OpenCL.
 check_PROGRAMS = oracle
+oracle_CPPFLAGS = $(AM_CPPFLAGS) -I$(top_srcdir)/compat
 oracle_CFLAGS = $(AM_CFLAGS) $(CHECK_CFLAGS) $(ORACLE_CFLAGS)
 oracle_LDFLAGS = -static
 oracle_LDADD = libjudge.la ../../compat/libclfftw.la $(CHECK_STATIC_LIBS) $(DL_LIBS)
 oracle_SOURCES = \
 	chirp.c chirp.h \
 	main.c \
+	pose.c pose.h \
 	promises.c promises.h \
 	suites.c suites.h \
 	team.c team.h \
@@ -25,6 +27,7 @@ oracle_SOURCES = \
 	test_r2r.c \
 	test_r2r_contract.c \
 	test_r2r_lengths.c \
+	test_shapes.c \
 	test_sweeps.c \
 	test_targets.c \
 	test_threads.c \

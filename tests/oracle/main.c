@@ -15,9 +15,9 @@ static struct spec chosen_problem(int index)
 static void add_suites(SRunner *runner)
 {
     static Suite *(*const suites[])(void) = {
-        cases_suite,   forms_suite,   contract_suite, threads_suite,  lengths_suite,
-        layouts_suite, r2r_suite,     sweeps_suite,   tuned_suite,    targets_suite,
-        memory_suite,  buffers_suite, huge_suite,     endurance_suite};
+        cases_suite,   forms_suite,  contract_suite, threads_suite, lengths_suite,
+        layouts_suite, r2r_suite,    sweeps_suite,   tuned_suite,   targets_suite,
+        shapes_suite,  memory_suite, buffers_suite,  huge_suite,    endurance_suite};
     if (settings.problem) {
         Suite *suite = suite_create("chosen");
         add_problems_as_given(suite, "problem", chosen_problem, 1, 1);

@@ -16,6 +16,7 @@ Suite *r2r_suite(void);
 Suite *sweeps_suite(void);
 Suite *tuned_suite(void);
 Suite *targets_suite(void);
+Suite *shapes_suite(void);
 Suite *memory_suite(void);
 Suite *buffers_suite(void);
 Suite *huge_suite(void);

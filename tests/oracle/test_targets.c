@@ -1,15 +1,12 @@
 /* The kernels that the planner chooses for other devices, run on this one. */
 #include "accuracy.h"
-#include "core/factor.h"
 #include "draw.h"
-#include "host/host.h"
+#include "pose.h"
 #include "settings.h"
 #include "suites.h"
 #include "verify.h"
 
-static const struct limits {
-    int group_size, wave_size, local_kib;
-} limits[] = {
+static const struct limits limits[] = {
     {1024, 32, 226}, /* a large NVIDIA GPU */
     {256, 64, 32},   /* the least that OpenCL promises, with AMD's waves */
     {32, 8, 16},
@@ -32,21 +29,6 @@ static const char *const problems[] = {
     "f fwd - 200:301:1,301:1:200 in",
     "f fwd 13 1000 out",
 };
-
-static void pose_as(struct limits other)
-{
-    struct error error;
-    struct device *device = clf_host_device(&error);
-    ck_assert_msg(device, "%s", error.text);
-    struct target *target = &device->target;
-    target->is_cpu = target->uses_lanes = false;
-    target->compute_units = 1; /* so that few lines make full tiles */
-    target->limits_registers = false;
-    target->prefetches = true;
-    target->wave_size = other.wave_size;
-    target->max_group_size = (int)min64(target->max_group_size, other.group_size);
-    target->local_bytes = min64(target->local_bytes, other.local_kib * INT64_C(1024));
-}
 
 static void assert_right(struct spec spec)
 {
