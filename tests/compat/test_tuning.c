@@ -119,8 +119,11 @@ END_TEST
 START_TEST(wisdom_does_not_start_opencl)
 {
     import(BLOCK(TUNED("measure", "made-up-gpu unlimited a")));
-    ck_assert(!is_on_device(plan_length(SMALL, FFTW_WISDOM_ONLY)));
-    ck_assert(!is_on_device(plan_length(SMALL, FFTW_MEASURE)));
+    fftw_plan wise = plan_length(SMALL, FFTW_WISDOM_ONLY),
+              measured = plan_length(SMALL, FFTW_MEASURE);
+    ck_assert(!is_on_device(wise) && !is_on_device(measured));
+    fftw_destroy_plan(wise);
+    fftw_destroy_plan(measured);
     ck_assert_ptr_null(plan_length(LARGE, FFTW_WISDOM_ONLY));
     ck_assert(!machine.opencl_was_used);
 }
@@ -151,7 +154,9 @@ END_TEST
 START_TEST(an_empty_block_from_another_fftw_is_no_obstacle)
 {
     import("(fftw-3.3.10 fftw_wisdom #x1 #x2 #x3 #x4\n) " BLOCK(TUNED("measure", "a unlimited")));
-    ck_assert_ptr_nonnull(plan_length(SMALL, FFTW_WISDOM_ONLY));
+    fftw_plan plan = plan_length(SMALL, FFTW_WISDOM_ONLY);
+    ck_assert_ptr_nonnull(plan);
+    fftw_destroy_plan(plan);
 }
 END_TEST
 
@@ -201,7 +206,9 @@ START_TEST(a_bad_setting_gets_one_message)
     else
         set_standing(cases[_i].text);
     for (int round = 0; round < 2; round++) {
-        ck_assert(computes(plan_length(SMALL, FFTW_ESTIMATE), SMALL));
+        fftw_plan plan = plan_length(SMALL, FFTW_ESTIMATE);
+        ck_assert(computes(plan, SMALL));
+        fftw_destroy_plan(plan);
         fftw_cleanup();
     }
     assert_contains(stderr_text(), cases[_i].cause);
