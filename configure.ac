@@ -31,6 +31,6 @@ AC_CONFIG_FILES([Makefile clfftw.pc lib/Makefile lib/host/Makefile compat/Makefi
                  examples/Makefile tests/Makefile tests/engine/Makefile tests/host/Makefile
                  tests/cache/Makefile tests/compat/Makefile tests/oracle/Makefile])
 AC_CONFIG_FILES([compat/fortran/Makefile tests/fortran/Makefile tests/buffers/Makefile
-                 tests/safety/Makefile])
+                 tests/safety/Makefile tests/fuzz/Makefile])
 AC_CONFIG_FILES([clfftw-mpi.pc compat/mpi/Makefile tests/mpi/Makefile])
 AC_OUTPUT

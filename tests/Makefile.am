@@ -1,5 +1,5 @@
 if CAN_TEST
-SUBDIRS = engine host cache compat buffers oracle safety fortran .
+SUBDIRS = engine host cache compat buffers oracle safety fortran fuzz .
 if HAVE_MPI
 SUBDIRS += mpi
 endif
@@ -11,7 +11,7 @@ check-local:
 	@exit 1
 endif
 
-EXTRA_DIST = caps.h installed
+EXTRA_DIST = caps.h installed leaks.supp
 AM_TESTS_ENVIRONMENT = export CLFFTW_ROUTE=device CC='$(CC)' CFLAGS='$(CFLAGS)' MAKE='$(MAKE)' \
 	PKG_CONFIG='$(PKG_CONFIG)' top_srcdir='$(abs_top_srcdir)' top_builddir='$(abs_top_builddir)' \
 	bindir='$(bindir)' \
