@@ -1,6 +1,7 @@
 #include "planning.h"
 
 #include "api_plan.h"
+#include "capacity.h"
 #include "delegate.h"
 #include "host/host.h"
 #include "routing.h"
@@ -13,7 +14,8 @@ static bool describe(struct api_plan *plan, const struct layout *layout)
 {
     struct error error;
     if (!clf_layout_to_axes(layout, &plan->call, &plan->axes, &error) ||
-        !clf_axes_to_problem(&plan->axes, &plan->call, &plan->problem, &error)) {
+        !clf_axes_to_problem(&plan->axes, &plan->call, &plan->problem, &error) ||
+        !clf_check_capacity(&plan->problem, plan->call.arrays, &error)) {
         clf_complain("plan", NULL, error.text);
         return false;
     }
