@@ -1,16 +1,14 @@
 ACLOCAL_AMFLAGS = -I m4
-SUBDIRS = lib compat examples tools tests
+SUBDIRS = lib compat examples tools package tests
 
 include_HEADERS = include/clfftw.h
 clfftwincludedir = $(includedir)/clfftw
 clfftwinclude_HEADERS = include/clfftw/fftw3.h
-pkgconfig_DATA = clfftw.pc
 if HAVE_MPI
 clfftwinclude_HEADERS += include/clfftw/fftw3-mpi.h
-pkgconfig_DATA += clfftw-mpi.pc
 endif
 
-EXTRA_DIST = docs scripts
+EXTRA_DIST = README.md docs scripts
 
 .PHONY: check-long
 check-long:

@@ -10,6 +10,14 @@ AM_PROG_AR
 LT_INIT
 PKG_INSTALLDIR
 
+# Libtool's version of both libraries. At a release, raise the revision. If a .sym file has changed,
+# instead raise current and zero the revision; then raise the age if it only grew, or else zero it.
+abi_current=0 abi_revision=0 abi_age=0
+AC_SUBST([VERSION_INFO], [$abi_current:$abi_revision:$abi_age])
+AC_SUBST([SO_NUMBER], [$((abi_current - abi_age))])
+AC_DEFINE_UNQUOTED([SO_NUMBER], ["$SO_NUMBER"], [What follows .so. in the sonames.])
+AC_SUBST([enable_shared])
+
 PKG_CHECK_MODULES([OPENCL], [OpenCL])
 saved_LIBS=$LIBS
 LIBS=
@@ -27,10 +35,13 @@ AC_SUBST([AM_CFLAGS], ['-std=c11 -pthread -Wall -Wextra'])
 # Keeps every test away from the user's kernel cache and wisdom.
 AC_SUBST([LOG_COMPILER], ['env CLFFTW_CACHE_DIR=off CLFFTW_WISDOM='])
 
-AC_CONFIG_FILES([Makefile clfftw.pc lib/Makefile lib/host/Makefile compat/Makefile tools/Makefile
+AC_CONFIG_FILES([Makefile lib/Makefile lib/host/Makefile compat/Makefile tools/Makefile
                  examples/Makefile tests/Makefile tests/engine/Makefile tests/host/Makefile
                  tests/cache/Makefile tests/compat/Makefile tests/oracle/Makefile])
 AC_CONFIG_FILES([compat/fortran/Makefile tests/fortran/Makefile tests/buffers/Makefile
                  tests/safety/Makefile tests/fuzz/Makefile])
-AC_CONFIG_FILES([clfftw-mpi.pc compat/mpi/Makefile tests/mpi/Makefile])
+AC_CONFIG_FILES([compat/mpi/Makefile tests/mpi/Makefile])
+AC_CONFIG_FILES([package/Makefile package/clfftw.pc package/clfftw-mpi.pc package/fftw3.pc
+                 package/fftw3f.pc:package/fftw3.pc.in package/clfftw-config.cmake
+                 package/clfftw-config-version.cmake])
 AC_OUTPUT

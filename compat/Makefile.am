@@ -6,10 +6,12 @@ endif
 lib_LTLIBRARIES = libclfftw.la
 # nodelete: the library's threads and device outlive the dlclose of a plugin that loaded it.
 # Bsymbolic-functions: the Fortran subroutines call our C functions, even where FFTW's come first.
-libclfftw_la_LDFLAGS = -version-info 0:0:0 -no-undefined -export-symbols-regex '^(fftwf?|[ds]fftw|clfftw)_' \
+libclfftw_la_LDFLAGS = -version-info $(VERSION_INFO) -no-undefined -export-symbols $(srcdir)/libclfftw.sym \
 	-Wl,-z,nodelete -Wl,-Bsymbolic-functions
 libclfftw_la_LIBADD = libapi.la fortran/libfortran.la
 libclfftw_la_SOURCES =
+EXTRA_libclfftw_la_DEPENDENCIES = libclfftw.sym
+EXTRA_DIST = libclfftw.sym
 
 # The C API, apart so that clfftw-bench can hold it however the library is configured.
 noinst_LTLIBRARIES = libapi.la

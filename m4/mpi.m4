@@ -31,5 +31,6 @@ AC_DEFUN([CLFFTW_MPI], [
     AS_IF([test "x$with_mpi$have_mpi" = xyesno],
       [AC_MSG_ERROR([--with-mpi needs MPI 3; install libopenmpi-dev, or set MPICC])])
   ])
+  AC_SUBST([have_mpi])
   AM_CONDITIONAL([HAVE_MPI], [test $have_mpi = yes])
 ])

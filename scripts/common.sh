@@ -2,6 +2,8 @@
 # What the scripts share. They run from the top of the source tree and build in build/.
 
 BUILD_PACKAGES=(gcc libc6-dev make autoconf automake libtool pkg-config ocl-icd-opencl-dev clinfo)
+# shellcheck disable=SC2034
+TEST_PACKAGES=(check g++ gfortran libfftw3-dev locales libfftw3-mpi-dev libopenmpi-dev openmpi-bin)
 
 # Installs those of the named Debian packages that are missing.
 install_missing() {

@@ -11,8 +11,11 @@ check-local:
 	@exit 1
 endif
 
-EXTRA_DIST = caps.h installed leaks.supp
+EXTRA_DIST = caps.h installed leaks.supp prefix
 AM_TESTS_ENVIRONMENT = export CLFFTW_ROUTE=device CC='$(CC)' CFLAGS='$(CFLAGS)' MAKE='$(MAKE)' \
 	PKG_CONFIG='$(PKG_CONFIG)' top_srcdir='$(abs_top_srcdir)' top_builddir='$(abs_top_builddir)' \
-	bindir='$(bindir)' \
+	bindir='$(bindir)' mandir='$(mandir)' have_mpi='$(have_mpi)' \
 	libdir='$(libdir)' includedir='$(includedir)' pkgconfigdir='$(pkgconfigdir)';
+
+installcheck-local:
+	$(AM_TESTS_ENVIRONMENT) $(srcdir)/prefix/run

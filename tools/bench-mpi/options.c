@@ -18,6 +18,7 @@ static const char usage[] =
     "  -r, --repeats=N     timed executes, after one that is not (default: 5)\n"
     "  -a, --alone         leave FFTW out\n"
     "  -h, --help          print this help\n"
+    "  -V, --version       print the version\n"
     "\n"
     "Exit status: 0, or 1 if an output is wrong, or 2 if it cannot run.\n";
 
@@ -68,10 +69,11 @@ struct options options_read(int count, char **arguments)
                                           {"repeats", required_argument, NULL, 'r'},
                                           {"alone", no_argument, NULL, 'a'},
                                           {"help", no_argument, NULL, 'h'},
+{"version", no_argument, NULL, 'V'},
                                           {0}};
     struct options options = {.repeats = 5, .fftw_threads = 1, .time_limit = -1};
     opterr = 0;
-    for (int letter; (letter = getopt_long(count, arguments, "toel:j:r:ah", names, NULL)) != -1;) {
+    for (int letter; (letter = getopt_long(count, arguments, "toel:j:r:ahV", names, NULL)) != -1;) {
         if (letter == 't' || letter == 'e')
             options.flags |= letter == 't' ? FFTW_MPI_TRANSPOSED_OUT : FFTW_ESTIMATE;
         else if (letter == 'o')
@@ -86,6 +88,8 @@ struct options options_read(int count, char **arguments)
             options.alone = true;
         else if (letter == 'h')
             end_with(EXIT_SUCCESS, stdout, usage);
+        else if (letter == 'V')
+            end_with(EXIT_SUCCESS, stdout, "clfftw-bench-mpi (libclfftw " PACKAGE_VERSION ")\n");
         else
             give_up(arguments[optind - 1], "unknown or incomplete option; try --help");
     }

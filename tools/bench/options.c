@@ -203,7 +203,7 @@ static void apply(int option, struct options *options, struct selection *selecti
         fputs(help, stdout);
         exit(EXIT_SUCCESS);
     case 'V':
-        puts("clfftw-bench (" PACKAGE_NAME ") " PACKAGE_VERSION);
+        puts("clfftw-bench (libclfftw " PACKAGE_VERSION ")");
         exit(EXIT_SUCCESS);
     default:
         errx(EXIT_USAGE, "--help lists the options");

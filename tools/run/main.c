@@ -94,7 +94,7 @@ static struct wishes read_options(int count, char **arguments)
 /* An absolute path, since the program may change its directory before it starts another. */
 static char *library_path(void)
 {
-    void *library = dlopen("libclfftw.so.0", RTLD_LAZY | RTLD_NOLOAD);
+    void *library = dlopen("libclfftw.so." SO_NUMBER, RTLD_LAZY | RTLD_NOLOAD);
     struct link_map *map = NULL;
     if (!library || dlinfo(library, RTLD_DI_LINKMAP, &map) != 0)
         errx(OWN_FAILURE, "there is nothing to preload: libclfftw was built with --disable-shared");
@@ -114,7 +114,7 @@ static char *mpi_library_path(void)
     char *core = library_path(), *path = NULL, candidate[PATH_MAX + 64];
     const char *home = dirname(core);
     for (size_t i = 0; !path && i < sizeof folders / sizeof *folders; i++) {
-        snprintf(candidate, sizeof candidate, "%s/%s/libclfftw_mpi.so.0", home, folders[i]);
+        snprintf(candidate, sizeof candidate, "%s/%s/libclfftw_mpi.so." SO_NUMBER, home, folders[i]);
         path = realpath(candidate, NULL);
     }
     if (!path)

@@ -1,0 +1,20 @@
+# A project that uses the installed package. tests/prefix/run sets EXAMPLES and COMPONENTS.
+cmake_minimum_required(VERSION 3.10)
+project(user C)
+
+find_package(clfftw 99 QUIET)
+if(clfftw_FOUND)
+  message(FATAL_ERROR "a version from the future was found")
+endif()
+find_package(clfftw QUIET COMPONENTS unheard_of)
+if(clfftw_FOUND)
+  message(FATAL_ERROR "a component that does not exist was found")
+endif()
+
+find_package(clfftw 0.1 REQUIRED ${COMPONENTS})
+add_executable(serial "${EXAMPLES}/spectrum_1d.c")
+target_link_libraries(serial clfftw::clfftw m)
+if(COMPONENTS)
+  add_executable(distributed "${EXAMPLES}/heat_mpi.c")
+  target_link_libraries(distributed clfftw::mpi m)
+endif()
