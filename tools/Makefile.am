@@ -1,4 +1,15 @@
-bin_PROGRAMS = clfftw-bench clfftw-run clfftw-wisdom
+bin_PROGRAMS = clfftw-bench clfftw-info clfftw-run clfftw-wisdom
+dist_man_MANS = man/clfftw-bench.1 man/clfftw-info.1 man/clfftw-run.1 man/clfftw-wisdom.1
+
+clfftw_info_CPPFLAGS = $(AM_CPPFLAGS) -I$(top_srcdir)/compat
+clfftw_info_LDADD = libprobe.la ../compat/libapi.la $(DL_LIBS)
+clfftw_info_SOURCES = \
+	bench/job_problem.c bench/job_problem.h \
+	info/cache.c info/cache.h \
+	info/devices.c info/devices.h \
+	info/main.c \
+	info/real_fftw.c info/real_fftw.h \
+	info/self_test.c info/self_test.h
 
 # Linked with the library so that the dynamic linker can say where that is, installed or not.
 clfftw_run_CPPFLAGS = $(AM_CPPFLAGS) -I$(top_srcdir)/compat
@@ -28,6 +39,7 @@ clfftw_bench_SOURCES = \
 	bench/planning_report.c bench/planning_report.h \
 	bench/planning_trial.c bench/planning_trial.h \
 	bench/fresh.c bench/fresh.h \
+	bench/job_problem.c bench/job_problem.h \
 	bench/numbers.c bench/numbers.h \
 	bench/race.c bench/race.h \
 	bench/report.c bench/report.h \
@@ -46,6 +58,7 @@ clfftw_bench_SOURCES = \
 # Static too, which also lets it load FFTW's own MPI library.
 if HAVE_MPI
 bin_PROGRAMS += clfftw-bench-mpi
+dist_man_MANS += man/clfftw-bench-mpi.1
 clfftw_bench_mpi_CPPFLAGS = $(AM_CPPFLAGS) -I$(top_srcdir)/compat -I$(top_srcdir)/compat/mpi \
 	$(MPI_CFLAGS)
 clfftw_bench_mpi_LDADD = ../compat/mpi/libdistributed.la ../compat/libapi.la $(DL_LIBS)

@@ -12,9 +12,11 @@ clfftw_status clfftw_pin(void *memory, size_t bytes)
     if (!clf_route_read(&route, &error))
         return clf_refuse(CLFFTW_BAD_SETTING, "%s", error.text);
     const struct device *device = route == ROUTE_FFTW ? NULL : clf_host_device_behind_bus();
-    const clfftw_status status = clf_pin(device, (struct region){memory, bytes, true}, &error);
-    return status ? clf_refuse(status, "cannot pin the memory at %p: %s", memory, error.text)
-                  : CLFFTW_SUCCESS;
+    const enum pin_status status = clf_pin(device, (struct region){memory, bytes, true}, &error);
+    if (status == PIN_MADE)
+        return CLFFTW_SUCCESS;
+    return clf_refuse(status == PIN_INVALID ? CLFFTW_BAD_ARGUMENT : CLFFTW_OUT_OF_RESOURCES,
+                      "cannot pin the memory at %p: %s", memory, error.text);
 }
 
 clfftw_status clfftw_unpin(void *memory)

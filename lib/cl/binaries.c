@@ -39,6 +39,12 @@ static bool gains_from_binaries(const struct versions *versions)
     return !strcasestr(versions->platform, "pocl");
 }
 
+bool clf_binaries_kept_by_default(const struct device *device)
+{
+    struct versions versions;
+    return read_versions(device->id, &versions) && gains_from_binaries(&versions);
+}
+
 static bool open_slot(struct slot *slot, const struct device *device, const char *source,
                       const char *options)
 {

@@ -4,6 +4,9 @@
 
 #include "cl/device.h"
 
+/* Whether they are kept even if CLFFTW_CACHE_DIR names no folder. */
+bool clf_binaries_kept_by_default(const struct device *device);
+
 /* A built program, which the caller releases, or NULL. */
 cl_program clf_binary_load(const struct device *device, const char *source, const char *options);
 

@@ -77,13 +77,23 @@ static int open_or_explain(char *path, bool is_named)
     return -1;
 }
 
-int clf_cache_folder_open(bool by_default)
+char *clf_cache_folder_path(bool by_default, bool *is_named)
 {
     char *path = clf_path_setting("CLFFTW_CACHE_DIR");
-    const bool is_named = path != NULL;
-    if (!is_named && by_default)
-        path = usual_path();
-    const int folder = path && !means_off(path) ? open_or_explain(path, is_named) : -1;
+    *is_named = path != NULL;
+    if (!path)
+        return by_default ? usual_path() : NULL;
+    if (!means_off(path))
+        return path;
+    free(path);
+    return NULL;
+}
+
+int clf_cache_folder_open(bool by_default)
+{
+    bool is_named;
+    char *path = clf_cache_folder_path(by_default, &is_named);
+    const int folder = path ? open_or_explain(path, is_named) : -1;
     free(path);
     return folder;
 }

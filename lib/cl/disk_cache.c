@@ -41,6 +41,11 @@ static bool is_named(const char *name, const char *suffix)
            strcmp(name + HASH_DIGITS, suffix) == 0;
 }
 
+bool clf_disk_cache_owns(const char *name)
+{
+    return is_named(name, FINISHED) || is_named(name, UNFINISHED);
+}
+
 bool clf_is_private(const struct stat *status)
 {
     return status->st_uid == geteuid() && !(status->st_mode & (S_IWGRP | S_IWOTH));

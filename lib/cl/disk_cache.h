@@ -17,6 +17,9 @@ void *clf_disk_cache_load(int folder, const char *key, size_t *size);
 /* Makes room by removing the files that were used least recently. */
 bool clf_disk_cache_store(int folder, const char *key, const void *data, size_t size);
 
+/* Whether a file's name is one that the cache gives. */
+bool clf_disk_cache_owns(const char *name);
+
 /* Whether a file is this user's, and nobody else can write to it. */
 bool clf_is_private(const struct stat *status);
 

@@ -97,3 +97,15 @@ bool clf_choose_device(const struct description *devices, int count, const char 
     *chosen = take_turn(devices, count, wanted, *chosen, local_rank);
     return true;
 }
+
+enum standing clf_device_standing(const struct description *devices, int index, const char *setting,
+                                  int chosen)
+{
+    char wanted[NAME_SIZE];
+    clf_settings_fold(setting, wanted, sizeof wanted);
+    if (!matches(&devices[index], index, wanted))
+        return NOT_ALLOWED;
+    if (!is_better(&devices[chosen], &devices[index]))
+        return EQUAL;
+    return devices[index].class == devices[chosen].class ? FEWER_UNITS : LESSER_CLASS;
+}

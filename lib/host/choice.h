@@ -21,4 +21,10 @@ struct description {
 bool clf_choose_device(const struct description *devices, int count, const char *setting,
                        int local_rank, int *chosen, struct error *error);
 
+/* How a device compares with the chosen one, furthest behind first. */
+enum standing { NOT_ALLOWED, LESSER_CLASS, FEWER_UNITS, EQUAL };
+
+enum standing clf_device_standing(const struct description *devices, int index, const char *setting,
+                                  int chosen);
+
 #endif

@@ -40,20 +40,36 @@ static bool describe(cl_platform_id platform, cl_device_id id, struct descriptio
                CL_SUCCESS;
 }
 
+static void omit(struct inventory *inventory, struct omission omission)
+{
+    if (inventory->omission_count < MAX_DEVICES)
+        inventory->omissions[inventory->omission_count++] = omission;
+}
+
+static void add_device(struct inventory *inventory, cl_platform_id platform, cl_device_id id)
+{
+    if (!has_flag(id, CL_DEVICE_AVAILABLE)) {
+        omit(inventory, (struct omission){platform, id, "its driver says that it is unavailable"});
+    } else if (!has_flag(id, CL_DEVICE_COMPILER_AVAILABLE)) {
+        omit(inventory, (struct omission){platform, id, "its driver has no compiler"});
+    } else if (!describe(platform, id, &inventory->descriptions[inventory->count])) {
+        omit(inventory, (struct omission){platform, id, "its driver fails to describe it"});
+    } else {
+        inventory->ids[inventory->count] = id;
+        inventory->platforms[inventory->count++] = platform;
+    }
+}
+
 static void add_devices(struct inventory *inventory, cl_platform_id platform)
 {
     cl_device_id ids[MAX_DEVICES];
     cl_uint count;
     if (clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, MAX_DEVICES, ids, &count) != CL_SUCCESS)
-        return;
-    for (cl_uint i = 0; i < count && i < MAX_DEVICES && inventory->count < MAX_DEVICES; i++) {
-        if (has_flag(ids[i], CL_DEVICE_AVAILABLE) &&
-            has_flag(ids[i], CL_DEVICE_COMPILER_AVAILABLE) &&
-            describe(platform, ids[i], &inventory->descriptions[inventory->count])) {
-            inventory->ids[inventory->count] = ids[i];
-            inventory->platforms[inventory->count++] = platform;
-        }
-    }
+        count = 0;
+    if (count == 0)
+        omit(inventory, (struct omission){platform, NULL, "this driver finds no device"});
+    for (cl_uint i = 0; i < count && i < MAX_DEVICES && inventory->count < MAX_DEVICES; i++)
+        add_device(inventory, platform, ids[i]);
 }
 
 /* Some loaders split this list in the environment itself, which would leave the programs that this
@@ -73,7 +89,7 @@ void clf_inventory_take(struct inventory *inventory)
 {
     cl_platform_id platforms[MAX_PLATFORMS];
     cl_uint count;
-    inventory->count = 0;
+    inventory->count = inventory->omission_count = 0;
     if (list_platforms(platforms, &count) != CL_SUCCESS)
         return;
     for (cl_uint i = 0; i < count && i < MAX_PLATFORMS; i++)

@@ -8,11 +8,20 @@
 
 enum { MAX_DEVICES = 64 };
 
+/* A device that cannot be used, or a platform that offers none. */
+struct omission {
+    cl_platform_id platform;
+    cl_device_id id; /* NULL for a whole platform */
+    const char *cause;
+};
+
 struct inventory {
     int count;
     struct description descriptions[MAX_DEVICES];
     cl_device_id ids[MAX_DEVICES];
     cl_platform_id platforms[MAX_DEVICES];
+    int omission_count;
+    struct omission omissions[MAX_DEVICES];
 };
 
 /* Lists the devices that can compile and run kernels, over all platforms. One that fails a query

@@ -157,44 +157,44 @@ static bool seal_and_wrap(struct pin *pin, struct error *error)
     return false;
 }
 
-static clfftw_status add(struct pin *pin, struct error *error)
+static enum pin_status add(struct pin *pin, struct error *error)
 {
     const struct pin *other = make_way(pin->region);
     if (other) {
         clf_fail(error, "it overlaps the %zu bytes that are pinned at %p", other->region.bytes,
                  (void *)other->region.start);
-        return CLFFTW_BAD_ARGUMENT;
+        return PIN_INVALID;
     }
     if (pin_count == MAX_PINS) {
         clf_fail(error, "there are %d pins already; pin one block that holds many arrays",
                  MAX_PINS);
-        return CLFFTW_OUT_OF_RESOURCES;
+        return PIN_LACKS_RESOURCES;
     }
     if (pin->device && !seal_and_wrap(pin, error))
-        return CLFFTW_OUT_OF_RESOURCES;
+        return PIN_LACKS_RESOURCES;
     LIST_INSERT_HEAD(&pins, pin, link);
     pin_count++;
-    return CLFFTW_SUCCESS;
+    return PIN_MADE;
 }
 
-clfftw_status clf_pin(const struct device *device, struct region region, struct error *error)
+enum pin_status clf_pin(const struct device *device, struct region region, struct error *error)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, watch_forks);
     if (region.bytes == 0)
         clf_fail(error, "its size is 0");
     if (region.bytes == 0 || !clf_check_writable(region, error))
-        return CLFFTW_BAD_ARGUMENT;
+        return PIN_INVALID;
     struct pin *pin = malloc(sizeof *pin);
     if (!pin) {
         clf_fail(error, "out of memory");
-        return CLFFTW_OUT_OF_RESOURCES;
+        return PIN_LACKS_RESOURCES;
     }
     *pin = (struct pin){.region = region, .device = device};
     const int cancel_state = start_writing();
-    const clfftw_status status = add(pin, error);
+    const enum pin_status status = add(pin, error);
     stop_writing(cancel_state);
-    if (status != CLFFTW_SUCCESS)
+    if (status != PIN_MADE)
         free(pin);
     return status;
 }

@@ -5,14 +5,14 @@
 #include "cl/device.h"
 #include "host/regions.h"
 
-#include <clfftw.h>
+enum pin_status { PIN_MADE, PIN_INVALID, PIN_LACKS_RESOURCES };
 
 /* Each adds to the mappings that the next must read through. */
 enum { MAX_PINS = 1024 };
 
 /* With no device, the pin is only kept on record. There may be MAX_PINS. Every pin must name the
  * same device, or none. */
-clfftw_status clf_pin(const struct device *device, struct region region, struct error *error);
+enum pin_status clf_pin(const struct device *device, struct region region, struct error *error);
 
 /* Whether a pin started there. It is quick if none did. */
 bool clf_unpin(const void *memory);

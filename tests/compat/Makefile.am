@@ -1,5 +1,5 @@
-TESTS = test_compat exports preload run-tool wisdom-tool
-dist_check_SCRIPTS = exports preload run-tool wisdom-tool
+TESTS = test_compat exports info-tool preload run-tool wisdom-tool
+dist_check_SCRIPTS = exports info-tool preload run-tool wisdom-tool
 EXTRA_DIST = common.sh
 AM_TESTS_ENVIRONMENT = export CC='$(CC)' PKG_CONFIG='$(PKG_CONFIG)' \
 	srcdir='$(abs_srcdir)' top_builddir='$(abs_top_builddir)';

@@ -55,6 +55,17 @@ START_TEST(local_ranks_take_turns_among_equal_devices)
 }
 END_TEST
 
+START_TEST(says_how_each_device_stands)
+{
+    static const enum standing standings[] = {LESSER_CLASS, LESSER_CLASS, LESSER_CLASS,
+                                              FEWER_UNITS,  EQUAL,        EQUAL};
+    for (int i = 0; i < 6; i++) {
+        ck_assert_int_eq(clf_device_standing(devices, i, NULL, 4), standings[i]);
+        ck_assert_int_eq(clf_device_standing(devices, i, " CPU", 1), i == 1 ? EQUAL : NOT_ALLOWED);
+    }
+}
+END_TEST
+
 static const char *const misses[] = {"radeon", "6", "-1", "99999999999999999999999"};
 
 START_TEST(lists_the_devices_when_none_matches)
@@ -103,6 +114,7 @@ TCase *choice_tests(void)
     TCase *tests = tcase_create("choice");
     tcase_add_loop_test(tests, chooses_the_best_device_that_matches, 0, COUNT(choices));
     tcase_add_loop_test(tests, local_ranks_take_turns_among_equal_devices, 0, 5);
+    tcase_add_test(tests, says_how_each_device_stands);
     tcase_add_loop_test(tests, lists_the_devices_when_none_matches, 0, COUNT(misses));
     tcase_add_test(tests, does_not_take_a_type_for_part_of_a_name);
     tcase_add_test(tests, cuts_a_list_that_is_too_long);

@@ -61,7 +61,7 @@ static char *map_at(void *address)
     return block;
 }
 
-static clfftw_status try_to_pin(void *memory, size_t bytes, struct error *error)
+static enum pin_status try_to_pin(void *memory, size_t bytes, struct error *error)
 {
     return clf_pin(clf_host_device_behind_bus(), (struct region){memory, bytes, true}, error);
 }
@@ -69,7 +69,7 @@ static clfftw_status try_to_pin(void *memory, size_t bytes, struct error *error)
 static void pin(void *memory, size_t bytes)
 {
     struct error error;
-    ck_assert_msg(try_to_pin(memory, bytes, &error) == CLFFTW_SUCCESS, "%s", error.text);
+    ck_assert_msg(try_to_pin(memory, bytes, &error) == PIN_MADE, "%s", error.text);
 }
 
 /* Transforms new data in the block, and returns the bytes that went without a copy. */
@@ -178,7 +178,7 @@ START_TEST(a_child_pins_without_the_parents_device)
     if (child == 0) {
         struct error error;
         char *block = map_at(NULL);
-        _exit(try_to_pin(block, BYTES, &error) == CLFFTW_SUCCESS && clf_unpin(block) ? 0 : 1);
+        _exit(try_to_pin(block, BYTES, &error) == PIN_MADE && clf_unpin(block) ? 0 : 1);
     }
     ck_assert_int_eq(waitpid(child, &status, 0), child);
     ck_assert_int_eq(status, 0);
@@ -230,7 +230,7 @@ END_TEST
 static void assert_refused(void *memory, size_t bytes, const char *cause)
 {
     struct error error;
-    ck_assert_int_ne(try_to_pin(memory, bytes, &error), CLFFTW_SUCCESS);
+    ck_assert_int_ne(try_to_pin(memory, bytes, &error), PIN_MADE);
     assert_mentions(&error, cause);
 }
 

@@ -61,16 +61,12 @@ static void read_lengths(const char *text, struct options *options)
 
 struct options options_read(int count, char **arguments)
 {
-    static const struct option names[] = {{"transposed", no_argument, NULL, 't'},
-                                          {"out-of-place", no_argument, NULL, 'o'},
-                                          {"estimate", no_argument, NULL, 'e'},
-                                          {"limit", required_argument, NULL, 'l'},
-                                          {"threads", required_argument, NULL, 'j'},
-                                          {"repeats", required_argument, NULL, 'r'},
-                                          {"alone", no_argument, NULL, 'a'},
-                                          {"help", no_argument, NULL, 'h'},
-{"version", no_argument, NULL, 'V'},
-                                          {0}};
+    static const struct option names[] = {
+        {"transposed", no_argument, NULL, 't'},    {"out-of-place", no_argument, NULL, 'o'},
+        {"estimate", no_argument, NULL, 'e'},      {"limit", required_argument, NULL, 'l'},
+        {"threads", required_argument, NULL, 'j'}, {"repeats", required_argument, NULL, 'r'},
+        {"alone", no_argument, NULL, 'a'},         {"help", no_argument, NULL, 'h'},
+        {"version", no_argument, NULL, 'V'},       {0}};
     struct options options = {.repeats = 5, .fftw_threads = 1, .time_limit = -1};
     opterr = 0;
     for (int letter; (letter = getopt_long(count, arguments, "toel:j:r:ahV", names, NULL)) != -1;) {

@@ -2,6 +2,7 @@
 #include "cl/plan.h"
 #include "contender.h"
 #include "host/host.h"
+#include "job_problem.h"
 #include "opencl.h"
 
 struct device_state {
@@ -12,35 +13,6 @@ struct device_state {
 struct host_state {
     struct host_plan *plan;
 };
-
-static bool make_problem(const struct job *job, struct problem *problem, struct error *error)
-{
-    static const enum kind kinds[JOB_KIND_COUNT] = {[JOB_C2C] = FORWARD,
-                                                    [JOB_R2C] = REAL_TO_COMPLEX,
-                                                    [JOB_C2R] = COMPLEX_TO_REAL,
-                                                    [JOB_DCT2] = REAL_TO_REAL};
-    *problem = (struct problem){.precision = job->precision,
-                                .kind = kinds[job->kind],
-                                .placement = OUT_OF_PLACE,
-                                .aligned = true};
-    struct dim dims[JOB_MAX_RANK];
-    struct dim loop = {.n = job->batch};
-    for (enum side side = INPUT; side <= OUTPUT; side++) {
-        int64_t stride = job_width(job, side);
-        for (int axis = job->rank - 1; axis >= 0; axis--) {
-            dims[axis].n = job->n[axis];
-            dims[axis].stride[side] = stride;
-            stride *= axis == job->rank - 1 ? job_row_length(job, side) : job->n[axis];
-        }
-        loop.stride[side] = stride;
-    }
-    if (job->kind != JOB_DCT2)
-        return clf_problem_set_layout(problem, dims, job->rank, &loop, 1, error);
-    enum r2r_kind r2r[JOB_MAX_RANK];
-    for (int axis = 0; axis < job->rank; axis++)
-        r2r[axis] = DCT2;
-    return clf_problem_set_r2r_layout(problem, dims, r2r, job->rank, &loop, 1, error);
-}
 
 static bool supports(const struct job *job)
 {
@@ -58,7 +30,7 @@ static bool plan_on_device(struct task *task, struct error *error)
 {
     struct device_state *state = task->state;
     struct problem problem;
-    if (!make_problem(task->job, &problem, error))
+    if (!job_problem(task->job, &problem, error))
         return false;
     state->plan = clf_plan_create(opencl.device, &problem, effort_of(task), error);
     if (!state->plan)
@@ -94,7 +66,7 @@ static bool plan_on_host(struct task *task, struct error *error)
 {
     struct host_state *state = task->state;
     struct problem problem;
-    if (make_problem(task->job, &problem, error))
+    if (job_problem(task->job, &problem, error))
         state->plan = clf_host_plan_create(&problem, effort_of(task), error);
     return state->plan != NULL;
 }

@@ -114,7 +114,8 @@ static char *mpi_library_path(void)
     char *core = library_path(), *path = NULL, candidate[PATH_MAX + 64];
     const char *home = dirname(core);
     for (size_t i = 0; !path && i < sizeof folders / sizeof *folders; i++) {
-        snprintf(candidate, sizeof candidate, "%s/%s/libclfftw_mpi.so." SO_NUMBER, home, folders[i]);
+        snprintf(candidate, sizeof candidate, "%s/%s/libclfftw_mpi.so." SO_NUMBER, home,
+                 folders[i]);
         path = realpath(candidate, NULL);
     }
     if (!path)
