@@ -25,7 +25,7 @@ fail() {
 }
 
 run 0 --version
-expect 1 '^clfftw-bench .* [0-9.]+$'
+expect 1 '^clfftw-bench \(libclfftw [0-9.]+\)$'
 
 run 0 --suite --list
 expect 25 '^[fd] (c2c|r2c|c2r|dct2) [0-9x]+ [0-9]+$'

@@ -154,17 +154,31 @@ bool clf_device_is_usable(const struct device *device, struct error *error)
 }
 
 /* A runtime may allocate at first use, and an execute is too late to find that it cannot. */
+static cl_mem await_first_use(const struct device *device, cl_mem buffer, cl_int *status)
+{
+    if (*status == CL_SUCCESS)
+        *status = clFinish(device->queue);
+    if (*status != CL_SUCCESS && buffer)
+        clReleaseMemObject(buffer);
+    return *status == CL_SUCCESS ? buffer : NULL;
+}
+
 cl_mem clf_allocate_now(const struct device *device, size_t bytes, cl_int *status)
 {
     const cl_uchar zero = 0;
     cl_mem buffer = clCreateBuffer(device->context, CL_MEM_READ_WRITE, bytes, NULL, status);
     if (*status == CL_SUCCESS)
         *status = clEnqueueFillBuffer(device->queue, buffer, &zero, 1, bytes - 1, 1, 0, NULL, NULL);
+    return await_first_use(device, buffer, status);
+}
+
+cl_mem clf_upload_now(const struct device *device, const void *data, size_t bytes, cl_int *status)
+{
+    cl_mem buffer = clCreateBuffer(device->context, CL_MEM_READ_ONLY, bytes, NULL, status);
     if (*status == CL_SUCCESS)
-        *status = clFinish(device->queue);
-    if (*status != CL_SUCCESS && buffer)
-        clReleaseMemObject(buffer);
-    return *status == CL_SUCCESS ? buffer : NULL;
+        *status =
+            clEnqueueWriteBuffer(device->queue, buffer, CL_TRUE, 0, bytes, data, 0, NULL, NULL);
+    return await_first_use(device, buffer, status);
 }
 
 /* NVIDIA's driver never finishes one command that fills 2^31 bytes. */

@@ -46,6 +46,9 @@ bool clf_device_is_usable(const struct device *device, struct error *error);
 /* A buffer that is in the device's memory already. NULL after a failure. */
 cl_mem clf_allocate_now(const struct device *device, size_t bytes, cl_int *status);
 
+/* The same for a buffer that kernels only read, with these contents. */
+cl_mem clf_upload_now(const struct device *device, const void *data, size_t bytes, cl_int *status);
+
 /* Enqueues commands that fill a buffer with a 4-byte pattern. */
 cl_int clf_fill_buffer(cl_command_queue queue, cl_mem buffer, cl_uint pattern, size_t bytes);
 

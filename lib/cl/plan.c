@@ -69,8 +69,7 @@ static cl_mem upload(const struct device *device, const struct table *table,
         return NULL;
     }
     cl_int status;
-    cl_mem buffer = clCreateBuffer(device->context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, bytes,
-                                   entries, &status);
+    cl_mem buffer = clf_upload_now(device, entries, bytes, &status);
     free(entries);
     return clf_cl_check(status, "cannot upload a table", error) ? buffer : NULL;
 }

@@ -15,7 +15,9 @@ struct layer {
     size_t group_limit;        /* of the device */
     size_t kernel_group_limit; /* of each kernel */
     size_t local_bytes, buffer_bytes;
-    bool is_full;        /* no buffer of over a page can be made */
+    bool is_full; /* no buffer of over a page can be made */
+    bool is_lazy; /* `untouched` counts the buffers that only a kernel's use would allocate */
+    int untouched;
     bool miscompiles;    /* a constant of radix 3 is wrong */
     bool refuses_source; /* and `refusals` counts that */
     int refusals;

@@ -9,7 +9,18 @@
 #include <string.h>
 #include <unistd.h>
 
+enum { MOST_UNTOUCHED = 256 };
+
 struct layer layer;
+static cl_mem untouched[MOST_UNTOUCHED];
+
+static cl_mem touch(cl_mem buffer)
+{
+    for (int i = 0; i < layer.untouched; i++)
+        if (untouched[i] == buffer)
+            untouched[i] = untouched[--layer.untouched];
+    return buffer;
+}
 
 static void check_allowed(const char *function)
 {
@@ -108,12 +119,12 @@ ENQUEUING(clEnqueueReadBuffer, (cl_command_queue a, cl_mem b, cl_bool c, size_t 
           (a, b, c, d, e, f))
 ENQUEUING(clEnqueueWriteBuffer,
           (cl_command_queue a, cl_mem b, cl_bool c, size_t d, size_t e, const void *f),
-          (a, b, c, d, e, f))
+          (a, touch(b), c, d, e, f))
 ENQUEUING(clEnqueueCopyBuffer, (cl_command_queue a, cl_mem b, cl_mem c, size_t d, size_t e, size_t f),
           (a, b, c, d, e, f))
 ENQUEUING(clEnqueueFillBuffer,
           (cl_command_queue a, cl_mem b, const void *c, size_t d, size_t e, size_t f),
-          (a, b, c, d, e, f))
+          (a, touch(b), c, d, e, f))
 ENQUEUING(clEnqueueUnmapMemObject, (cl_command_queue a, cl_mem b, void *c), (a, b, c))
 ENQUEUING(clEnqueueMarkerWithWaitList, (cl_command_queue a), (a))
 
@@ -156,8 +167,8 @@ void *__wrap_clEnqueueMapBuffer(cl_command_queue queue, cl_mem buffer, cl_bool b
 {
     if (fails("clEnqueueMapBuffer"))
         return refuse(status, CL_MAP_FAILURE);
-    return __real_clEnqueueMapBuffer(queue, buffer, blocks, flags, start, bytes, count, waits,
-                                     event, status);
+    return __real_clEnqueueMapBuffer(queue, touch(buffer), blocks, flags, start, bytes, count,
+                                     waits, event, status);
 }
 
 cl_mem __wrap_clCreateBuffer(cl_context context, cl_mem_flags flags, size_t bytes, void *host,
@@ -167,7 +178,10 @@ cl_mem __wrap_clCreateBuffer(cl_context context, cl_mem_flags flags, size_t byte
         return refuse(status, CL_MEM_OBJECT_ALLOCATION_FAILURE);
     if (layer.buffer_bytes && bytes > layer.buffer_bytes)
         return refuse(status, CL_INVALID_BUFFER_SIZE);
-    return counted(__real_clCreateBuffer(context, flags, bytes, host, status));
+    cl_mem buffer = __real_clCreateBuffer(context, flags, bytes, host, status);
+    if (layer.is_lazy && buffer && layer.untouched < MOST_UNTOUCHED)
+        untouched[layer.untouched++] = buffer;
+    return counted(buffer);
 }
 
 cl_program __wrap_clCreateProgramWithSource(cl_context context, cl_uint count, const char **sources,

@@ -12,6 +12,7 @@ static void start_afresh(void)
 {
     unsetenv("CLFFTW_ROUTE");
     unsetenv("CLFFTW_LOG");
+    setenv("CLFFTW_CACHE_DIR", "off", 1); /* it would hide a broken compiler, or keep its work */
     FILE *captured = tmpfile();
     ck_assert_ptr_nonnull(captured);
     ck_assert_int_eq(dup2(fileno(captured), STDERR_FILENO), STDERR_FILENO);

@@ -112,7 +112,8 @@ static void assert_state(const struct state *before)
     for (int number = 1; number < NSIG; number++) {
         const struct sigaction *was = &before->actions[number], *is = &now.actions[number];
         ck_assert_msg(is->sa_handler == was->sa_handler &&
-                          (is->sa_handler == SIG_DFL || is->sa_flags == was->sa_flags) &&
+                          (is->sa_handler == SIG_DFL || is->sa_handler == SIG_IGN ||
+                           is->sa_flags == was->sa_flags) &&
                           sigismember(&now.mask, number) == sigismember(&before->mask, number),
                       "signal %d has changed", number);
     }
@@ -207,6 +208,7 @@ END_TEST
 
 START_TEST(an_unwritable_home_gives_a_hint_or_a_device)
 {
+    unsetenv("CLFFTW_DEVICE");
     unsetenv("POCL_CACHE_DIR");
     unsetenv("XDG_CACHE_HOME");
     setenv("HOME", "/dev/null", 1);

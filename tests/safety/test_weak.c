@@ -36,21 +36,40 @@ START_TEST(double_needs_fp64)
 }
 END_TEST
 
+static void assert_still_on_device(const struct trial *trial)
+{
+    ck_assert_msg(trial_is_right(trial), "the result is WRONG: %s", take_stderr());
+    ck_assert_msg(trial_is_on_device(trial), "it has left the device: %s", take_stderr());
+}
+
 START_TEST(a_full_device_is_passed_over_until_it_has_room)
 {
     setenv("CLFFTW_STAGING", "copy", 1);
     const struct trial earlier = trial_begin("f fwd 48 16 out");
     layer.is_full = true;
     assert_only_fftw_runs("f fwd 48 4096 out", "CL_MEM_OBJECT_ALLOCATION_FAILURE");
-    ck_assert(trial_is_right(&earlier) && trial_is_on_device(&earlier));
+    assert_still_on_device(&earlier);
     layer.is_full = false;
     assert_runs_on(DEVICE, "f fwd 48 4096 out");
     trial_end(earlier);
 }
 END_TEST
 
-/* The same on a GPU whose memory is truly taken, which a quick run does not do to others. */
-START_TEST(so_is_a_gpu_that_the_program_has_filled)
+/* NVIDIA's runtime finds room for a buffer only when a command first uses it. */
+START_TEST(a_plan_has_its_memory_before_it_executes)
+{
+    setenv("CLFFTW_STAGING", "copy", 1);
+    assert_runs_on(DEVICE, "f fwd 6 3 out");
+    layer.is_lazy = true;
+    const struct trial trial = trial_begin("f dct2 100003 - out");
+    ck_assert_int_eq(layer.untouched, 0);
+    assert_still_on_device(&trial);
+    trial_end(trial);
+}
+END_TEST
+
+/* On a GPU whose memory is truly taken, which a quick run does not do to others. */
+START_TEST(a_gpu_that_the_program_has_filled_is_passed_over)
 {
     const struct device *device = the_device();
     if (clf_has_unified_memory(device->id))
@@ -63,7 +82,7 @@ START_TEST(so_is_a_gpu_that_the_program_has_filled)
         while (count < MOST_TAKEN && (taken[count] = clf_allocate_now(device, bytes, &status)))
             count++;
     assert_only_fftw_runs("f fwd 4194304 - out", "CL_");
-    ck_assert(trial_is_right(&earlier) && trial_is_on_device(&earlier));
+    assert_still_on_device(&earlier);
     while (count > 0)
         clReleaseMemObject(taken[--count]);
     assert_runs_on(DEVICE, "f fwd 4194304 - out");
@@ -114,8 +133,9 @@ TCase *weak_tests(void)
     tcase_add_loop_test(tests, a_weak_device_is_right, 0, COUNT(weak_devices));
     tcase_add_test(tests, double_needs_fp64);
     tcase_add_test(tests, a_full_device_is_passed_over_until_it_has_room);
+    tcase_add_test(tests, a_plan_has_its_memory_before_it_executes);
     if (settings.depth > 1)
-        tcase_add_test(tests, so_is_a_gpu_that_the_program_has_filled);
+        tcase_add_test(tests, a_gpu_that_the_program_has_filled_is_passed_over);
     tcase_add_loop_test(tests, a_device_that_miscompiles_is_not_used, 0, COUNT(miscompiled));
     tcase_add_test(tests, a_compiler_that_refuses_a_kernel_is_asked_once);
     tcase_add_test(tests, the_device_api_refuses_a_device_that_miscompiles);
