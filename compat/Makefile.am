@@ -44,13 +44,13 @@ libapi_la_SOURCES = \
 	inspect.c inspect.h \
 	layered_plan.h \
 	layout.c layout.h \
-	packed.c packed.h \
 	placement.c placement.h \
 	planning.c planning.h \
 	route_model.c route_model.h \
 	route_setting.c route_setting.h \
 	routing.c routing.h \
 	stand_in.c stand_in.h \
+	stand_in_packed.c stand_in_packed.h \
 	tally.c tally.h tally_table.h \
 	tuning.c tuning.h \
 	wisdom.c wisdom.h \

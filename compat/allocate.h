@@ -4,6 +4,9 @@
 
 #include <stddef.h>
 
+/* FFTW's plans take only arrays that lie alike within this. */
+enum { FFTW_ALIGNMENT = 16 };
+
 /* Ordinary heap memory, because programs mix fftw_malloc with free. NULL only on failure. */
 void *clf_allocate_aligned(size_t count, size_t size);
 

@@ -9,10 +9,8 @@
 
 void clf_complain(const char *action, const struct problem *problem, const char *cause)
 {
-    char description[512] = "a transform";
-    if (problem)
-        clf_problem_describe(problem, description, sizeof description);
-    fprintf(stderr, "clfftw: cannot %s %s: %s\n", action, description, cause);
+    fprintf(stderr, "clfftw: cannot %s %s: %s\n", action,
+            problem ? clf_problem_name(problem).text : "a transform", cause);
 }
 
 struct delegate_plan clf_api_plan_on_fftw(void *handle, enum precision precision,

@@ -1,5 +1,6 @@
 #include "execute.h"
 
+#include "core/system.h"
 #include "layered_plan.h"
 #include "stand_in.h"
 
@@ -33,10 +34,8 @@ static void run_stand_in(struct api_plan *plan, const struct call *call, const c
 
 static void warn_of_leaving(const struct api_plan *plan, const char *cause)
 {
-    char description[512];
-    clf_problem_describe(&plan->problem, description, sizeof description);
-    fprintf(stderr, "clfftw: %s now runs on FFTW, because the device failed: %s\n", description,
-            cause);
+    fprintf(stderr, "clfftw: %s now runs on FFTW, because the device failed: %s\n",
+            clf_problem_name(&plan->problem).text, cause);
 }
 
 static void recover(struct api_plan *plan, const struct call *call, const struct failure *failure)
@@ -73,9 +72,8 @@ static struct tally_row *row_of(const struct api_plan *plan)
 {
     if (!plan->on_device || !clf_api_plan_avoids_device(plan))
         return plan->tally;
-    char description[512];
-    clf_problem_describe(&plan->problem, description, sizeof description);
-    return clf_tally_row(description, "FFTW", "taken over after a fork, a failure or exit");
+    return clf_tally_row(clf_problem_name(&plan->problem).text, "FFTW",
+                         "taken over after a fork, a failure or exit");
 }
 
 static void run(struct api_plan *plan, const struct call *call)
@@ -83,7 +81,7 @@ static void run(struct api_plan *plan, const struct call *call)
     const struct call *actual = call ? call : &plan->call;
     if (clf_lacks_array(&plan->footprint, actual->arrays))
         fail(plan, "an array is NULL");
-    const uint64_t start = plan->tally ? clf_tally_clock() : 0;
+    const double start = plan->tally ? clf_now() : 0;
     if (plan->on_device)
         run_on_device(plan, actual);
     else if (delegate_plan_can_run(plan->on_fftw))
@@ -102,7 +100,7 @@ static void run_foreign(void *handle, enum precision precision, const struct cal
     if (!tally && counts && clf_tallying())
         tally = clf_tally_row("plans that FFTW made itself, as for MPI", "FFTW", "not our plans");
     struct tally_row *row = counts ? tally : NULL;
-    const uint64_t start = row ? clf_tally_clock() : 0;
+    const double start = row ? clf_now() : 0;
     run_on_fftw(plan, call);
     if (row)
         clf_tally_execute(row, start);

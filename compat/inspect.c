@@ -53,11 +53,9 @@ char *clf_inspect_text(void *handle, enum precision precision)
     if (real.handle)
         return real.fftw->sprint_plan(real.handle);
     const struct api_plan *plan = handle;
-    char description[512];
-    clf_problem_describe(&plan->problem, description, sizeof description);
     char *text = NULL;
-    const int length =
-        asprintf(&text, "(clfftw \"%s\" \"%s\")", description, clf_api_plan_venue(plan));
+    const int length = asprintf(&text, "(clfftw \"%s\" \"%s\")",
+                                clf_problem_name(&plan->problem).text, clf_api_plan_venue(plan));
     return length < 0 ? NULL : text;
 }
 

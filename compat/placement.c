@@ -1,12 +1,5 @@
 #include "placement.h"
 
-static enum array array_of(enum side side, int part)
-{
-    if (side == INPUT)
-        return part ? ARRAY_IN_IMAG : ARRAY_IN;
-    return part ? ARRAY_OUT_IMAG : ARRAY_OUT;
-}
-
 struct footprint clf_footprint(const struct problem *problem)
 {
     const int64_t width = (int64_t)real_bytes(problem->precision);
@@ -26,7 +19,7 @@ static bool starts_alike(const struct footprint *footprint, void *const arrays[A
     if (footprint->parts[INPUT] != footprint->parts[OUTPUT])
         return false;
     for (int part = 0; part < footprint->parts[INPUT]; part++)
-        if (arrays[array_of(INPUT, part)] != arrays[array_of(OUTPUT, part)])
+        if (arrays[array_of(INPUT) + part] != arrays[array_of(OUTPUT) + part])
             return false;
     return true;
 }
@@ -47,7 +40,7 @@ enum placement clf_placement(const struct footprint *footprint, void *const arra
         return IN_PLACE;
     for (int in = 0; in < footprint->parts[INPUT]; in++)
         for (int out = 0; out < footprint->parts[OUTPUT]; out++)
-            if (spans_meet(footprint, arrays[array_of(INPUT, in)], arrays[array_of(OUTPUT, out)]))
+            if (spans_meet(footprint, arrays[array_of(INPUT) + in], arrays[array_of(OUTPUT) + out]))
                 return OVERLAPPING;
     return OUT_OF_PLACE;
 }
@@ -56,7 +49,7 @@ bool clf_lacks_array(const struct footprint *footprint, void *const arrays[ARRAY
 {
     for (enum side side = INPUT; side <= OUTPUT; side++)
         for (int part = 0; part < footprint->parts[side]; part++)
-            if (!arrays[array_of(side, part)])
+            if (!arrays[array_of(side) + part])
                 return true;
     return false;
 }

@@ -2,6 +2,7 @@
 
 #include "api_plan.h"
 #include "capacity.h"
+#include "core/system.h"
 #include "delegate.h"
 #include "host/host.h"
 #include "routing.h"
@@ -75,14 +76,13 @@ static bool find_venue(struct api_plan *plan, unsigned flags, struct decision de
            clf_fail(why, "%s. Also, %s", first.text, second.text);
 }
 
-static void announce(struct api_plan *plan, const char *reason, uint64_t start)
+static void announce(struct api_plan *plan, const char *reason, double start)
 {
     if (!clf_logging() && !clf_tallying())
         return;
-    char description[512];
-    clf_problem_describe(&plan->problem, description, sizeof description);
-    clf_log("%s: routed to %s: %s", description, clf_api_plan_venue(plan), reason);
-    plan->tally = clf_tally_row(description, clf_api_plan_venue(plan), reason);
+    const struct problem_name name = clf_problem_name(&plan->problem);
+    clf_log("%s: routed to %s: %s", name.text, clf_api_plan_venue(plan), reason);
+    plan->tally = clf_tally_row(name.text, clf_api_plan_venue(plan), reason);
     if (plan->tally)
         clf_tally_plan(plan->tally, start);
 }
@@ -100,7 +100,7 @@ static bool lacks_wisdom(const struct api_plan *plan, unsigned flags, enum venue
 
 static bool prepare(struct api_plan *plan, unsigned flags)
 {
-    const uint64_t start = clf_tally_clock();
+    const double start = clf_now();
     if (lacks_wisdom(plan, flags, ON_FFTW)) /* before routing, which may start OpenCL */
         return false;
     struct decision decision;

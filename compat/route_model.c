@@ -220,17 +220,12 @@ static double transfer_seconds(const struct problem *problem, struct circumstanc
     return (in_turn + (slices - 1) * fmax(copying, bus)) / slices;
 }
 
-static bool is_real_axis(const struct problem *problem, int axis)
-{
-    return problem->kind == REAL_TO_REAL ||
-           (clf_problem_is_real(problem) && axis == problem->dims.rank - 1);
-}
-
 static bool takes_two_passes(const struct problem *problem, int axis)
 {
     const int64_t n = period(problem, axis);
-    return n * (needs_convolution(n) ? 2 : 1) >
-           (is_real_axis(problem, axis) ? cpu_rates.longest_real_line : cpu_rates.longest_line);
+    return n * (needs_convolution(n) ? 2 : 1) > (clf_problem_axis_is_real(problem, axis)
+                                                     ? cpu_rates.longest_real_line
+                                                     : cpu_rates.longest_line);
 }
 
 /* Nanoseconds for each real that a CPU device cannot move by whole vectors. It gathers those of a
@@ -241,7 +236,7 @@ static double cpu_moves(const struct problem *problem, int axis, bool estimating
     int moves = !has_runs(problem, INPUT) + !has_runs(problem, OUTPUT);
     if (problem->kind == REAL_TO_REAL)
         moves = is_long ? 4 : 2;
-    else if (is_real_axis(problem, axis) && (is_long || period(problem, axis) % 2))
+    else if (clf_problem_axis_is_real(problem, axis) && (is_long || period(problem, axis) % 2))
         moves += 2;
     return moves * (is_long ? cpu_rates.alone : cpu_rates.gathered)[estimating];
 }

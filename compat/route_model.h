@@ -3,7 +3,7 @@
 #define CLFFTW_COMPAT_ROUTE_MODEL_H
 
 #include "core/problem.h"
-#include "host/choice.h"
+#include "host/device_choice.h"
 
 struct circumstances {
     bool estimating; /* the program planned with FFTW_ESTIMATE */

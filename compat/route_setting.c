@@ -5,10 +5,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-bool clf_route_parse(const char *text, enum route *route, struct error *error)
+bool clf_route_read(enum route *route, struct error *error)
 {
     char value[64];
-    clf_settings_fold(text, value, sizeof value);
+    clf_settings_fold(getenv("CLFFTW_ROUTE"), value, sizeof value);
     if (!*value || strcmp(value, "auto") == 0)
         *route = ROUTE_AUTO;
     else if (strcmp(value, "device") == 0)
@@ -18,9 +18,4 @@ bool clf_route_parse(const char *text, enum route *route, struct error *error)
     else
         return clf_fail(error, "CLFFTW_ROUTE is \"%s\"; it must be auto, device or fftw", value);
     return true;
-}
-
-bool clf_route_read(enum route *route, struct error *error)
-{
-    return clf_route_parse(getenv("CLFFTW_ROUTE"), route, error);
 }

@@ -6,9 +6,6 @@
 
 enum route { ROUTE_AUTO, ROUTE_DEVICE, ROUTE_FFTW };
 
-/* `text` is the variable's value, or NULL. */
-bool clf_route_parse(const char *text, enum route *route, struct error *error);
-
 bool clf_route_read(enum route *route, struct error *error);
 
 #endif

@@ -1,12 +1,13 @@
 #include "stand_in.h"
 
+#include "allocate.h"
 #include "fftw_flaws.h"
-#include "packed.h"
+#include "stand_in_packed.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
 
-enum { FFTW_ALIGNMENT = 16, MOST_KEPT = 8 };
+enum { MOST_KEPT = 8 };
 
 /* What a plan of FFTW's counts on in its arrays. The device takes any. */
 struct fit {

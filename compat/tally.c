@@ -1,5 +1,8 @@
 #include "tally.h"
 
+#include "core/hash.h"
+#include "core/system.h"
+
 #include <fcntl.h>
 #include <pthread.h>
 #include <stdatomic.h>
@@ -7,7 +10,6 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
-#include <time.h>
 #include <unistd.h>
 
 /* Bounds the search in a table that is nearly full. */
@@ -49,12 +51,10 @@ bool clf_tallying(void)
     return table != NULL;
 }
 
-/* FNV-1a, and never 0. */
+/* 0 marks a free row. */
 static uint64_t hash_of(const struct tally_label *label)
 {
-    uint64_t hash = 0xcbf29ce484222325U;
-    for (size_t i = 0; i < sizeof *label; i++)
-        hash = (hash ^ ((const unsigned char *)label)[i]) * 0x100000001b3U;
+    const uint64_t hash = hash_bytes(label, sizeof *label);
     return hash ? hash : 1;
 }
 
@@ -78,21 +78,19 @@ struct tally_row *clf_tally_row(const char *transform, const char *venue, const 
     return &table->overflow;
 }
 
-uint64_t clf_tally_clock(void)
+static uint64_t nanoseconds_since(double start)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+    return (uint64_t)(1e9 * (clf_now() - start));
 }
 
-void clf_tally_plan(struct tally_row *row, uint64_t start)
+void clf_tally_plan(struct tally_row *row, double start)
 {
-    row->planning_nanoseconds += clf_tally_clock() - start;
+    row->planning_nanoseconds += nanoseconds_since(start);
     row->plans++;
 }
 
-void clf_tally_execute(struct tally_row *row, uint64_t start)
+void clf_tally_execute(struct tally_row *row, double start)
 {
-    row->executing_nanoseconds += clf_tally_clock() - start;
+    row->executing_nanoseconds += nanoseconds_since(start);
     row->executes++;
 }

@@ -11,10 +11,8 @@ bool clf_tallying(void);
 /* The row with this label, for the life of the process. NULL if no report is wanted. */
 struct tally_row *clf_tally_row(const char *transform, const char *venue, const char *reason);
 
-/* The `start` that the functions below take. */
-uint64_t clf_tally_clock(void);
-
-void clf_tally_plan(struct tally_row *row, uint64_t start);
-void clf_tally_execute(struct tally_row *row, uint64_t start);
+/* `start` is from clf_now. */
+void clf_tally_plan(struct tally_row *row, double start);
+void clf_tally_execute(struct tally_row *row, double start);
 
 #endif

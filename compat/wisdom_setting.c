@@ -1,6 +1,6 @@
 #include "wisdom_setting.h"
 
-#include "core/setting.h"
+#include "core/environment.h"
 #include "forks.h"
 
 #include <pthread.h>

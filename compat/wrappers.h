@@ -55,7 +55,7 @@ void API(free)(void *memory)
 
 int API(alignment_of)(real *array)
 {
-    return (int)((uintptr_t)array % 16);
+    return (int)((uintptr_t)array % FFTW_ALIGNMENT);
 }
 
 /* Threads. They are those of the real FFTW, for the plans that it runs. */

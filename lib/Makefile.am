@@ -18,12 +18,13 @@ libsystem_la_SOURCES = core/ranks.c core/ranks.h core/system.c core/system.h
 libengine_la_LIBADD = libsystem.la $(OPENCL_LIBS) -lm
 libengine_la_SOURCES = \
 	core/effort.h \
+	core/environment.c core/environment.h \
 	core/error.c core/error.h \
 	core/factor.c core/factor.h \
+	core/hash.h \
 	core/impulse.c core/impulse.h \
 	core/kernel.c core/kernel.h \
 	core/pass.c core/pass.h \
-	core/setting.c core/setting.h \
 	core/problem.c core/problem.h core/problem_text.c \
 	core/roots.c core/roots.h \
 	core/spectra.c core/spectra.h \
@@ -57,11 +58,10 @@ libengine_la_SOURCES = \
 	cl/binaries.c cl/binaries.h \
 	cl/cache.c cl/cache.h \
 	cl/cache_folder.c cl/cache_folder.h \
-	cl/choose.c \
 	cl/device.c cl/device.h \
 	cl/diagnose.c cl/diagnose.h \
 	cl/disk_cache.c cl/disk_cache.h \
-	cl/first.c cl/first.h \
+	cl/first_plan.c cl/first_plan.h \
 	cl/known_answer.c cl/known_answer.h \
 	cl/launch.c cl/launch.h \
 	cl/lifetime.c cl/lifetime.h \
@@ -69,6 +69,7 @@ libengine_la_SOURCES = \
 	cl/loaded.c cl/loaded.h \
 	cl/nvidia.c cl/nvidia.h \
 	cl/plan.c cl/plan.h \
+	cl/planning.c cl/planning.h \
 	cl/program.c cl/program.h \
 	cl/status.c cl/status.h \
 	cl/stopwatch.c cl/stopwatch.h \

@@ -73,7 +73,7 @@ struct needs clf_needs(const struct problem *problem, const struct plan *plan)
         return needs;
     const size_t real = real_bytes(problem->precision);
     for (enum side side = INPUT; side <= OUTPUT; side++) {
-        struct need *parts = &needs.arrays[side == INPUT ? ARRAY_IN : ARRAY_OUT];
+        struct need *parts = &needs.arrays[array_of(side)];
         parts[0] = need_of_side(problem, side);
         if (clf_problem_parts(problem, side) > 1)
             parts[1] = parts[0];

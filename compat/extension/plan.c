@@ -2,6 +2,7 @@
 
 #include "cl/diagnose.h"
 #include "cl/lifetime.h"
+#include "cl/planning.h"
 #include "cl/status.h"
 #include "devices.h"
 #include "host/bytes.h"

@@ -1,5 +1,6 @@
 #include "stage.h"
 
+#include "allocate.h"
 #include "core/ranks.h"
 #include "core/system.h"
 #include "twiddles.h"
@@ -13,8 +14,6 @@ enum {
     /* A device needs long transfers, and a network long messages. */
     MIN_CHUNK_BYTES = 8 << 20,
     MIN_MESSAGE_BYTES = 64 << 10,
-    /* FFTW's plans take only arrays that lie alike within this. */
-    FFTW_ALIGNMENT = 16,
 };
 
 static ptrdiff_t choose_chunks(const struct step *step, const struct context *context,

@@ -1,8 +1,8 @@
 #include "cl/cache_folder.h"
 
 #include "cl/disk_cache.h"
+#include "core/environment.h"
 #include "core/error.h"
-#include "core/setting.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -11,15 +11,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-
-static bool means_off(const char *setting)
-{
-    static const char *const words[] = {"off", "none", "no", "false", "0"};
-    for (size_t i = 0; i < sizeof words / sizeof *words; i++)
-        if (strcasecmp(setting, words[i]) == 0)
-            return true;
-    return false;
-}
 
 /* Release with free. The XDG specification has relative paths ignored. */
 static char *path_under(const char *variable, const char *rest)
@@ -83,7 +74,7 @@ char *clf_cache_folder_path(bool by_default, bool *is_named)
     *is_named = path != NULL;
     if (!path)
         return by_default ? usual_path() : NULL;
-    if (!means_off(path))
+    if (!clf_means_off(path))
         return path;
     free(path);
     return NULL;

@@ -5,8 +5,8 @@
 #include "cl/plan.h"
 #include "cl/program.h"
 #include "cl/status.h"
+#include "core/environment.h"
 #include "core/factor.h"
-#include "core/setting.h"
 
 #include <stdio.h>
 #include <stdlib.h>

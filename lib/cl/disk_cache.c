@@ -1,6 +1,8 @@
 /* A file holds a checksum of the data, the key with its terminator, and the data. */
 #include "cl/disk_cache.h"
 
+#include "core/hash.h"
+
 #include <dirent.h>
 #include <fcntl.h>
 #include <inttypes.h>
@@ -19,16 +21,6 @@ enum { HASH_DIGITS = 16, NAME_BYTES = 32 };
 
 /* No writer takes this long, so an unfinished file of this age is from one that was killed. */
 enum { ABANDONED_SECONDS = 600 };
-
-/* FNV-1a. It guards against accidents; permissions guard against people. */
-static uint64_t hash(const void *data, size_t size)
-{
-    const unsigned char *bytes = data;
-    uint64_t sum = 0xcbf29ce484222325U;
-    for (size_t i = 0; i < size; i++)
-        sum = (sum ^ bytes[i]) * 0x100000001b3U;
-    return sum;
-}
 
 static void make_name(char name[NAME_BYTES], uint64_t number, const char *suffix)
 {
@@ -69,7 +61,7 @@ static void *read_entry(int file, const char *key, size_t *size)
     const struct iovec parts[] = {
         {&checksum, sizeof checksum}, {stored_key, key_size}, {data, *size}};
     if (readv(file, parts, 3) == status.st_size && memcmp(stored_key, key, key_size) == 0 &&
-        hash(data, *size) == checksum)
+        hash_bytes(data, *size) == checksum)
         return data;
     free(data);
     return NULL;
@@ -78,7 +70,7 @@ static void *read_entry(int file, const char *key, size_t *size)
 void *clf_disk_cache_load(int folder, const char *key, size_t *size)
 {
     char name[NAME_BYTES];
-    make_name(name, hash(key, strlen(key)), FINISHED);
+    make_name(name, hash_bytes(key, strlen(key)), FINISHED);
     const int file = openat(folder, name, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
     if (file < 0)
         return NULL;
@@ -162,12 +154,12 @@ static uint64_t number_of_this_write(void)
 
 bool clf_disk_cache_store(int folder, const char *key, const void *data, size_t size)
 {
-    uint64_t checksum = hash(data, size);
+    uint64_t checksum = hash_bytes(data, size);
     const size_t key_size = strlen(key) + 1, bytes = sizeof checksum + key_size + size;
     const struct iovec parts[] = {
         {&checksum, sizeof checksum}, {(void *)key, key_size}, {(void *)data, size}};
     char name[NAME_BYTES], draft[NAME_BYTES];
-    make_name(name, hash(key, strlen(key)), FINISHED);
+    make_name(name, hash_bytes(key, strlen(key)), FINISHED);
     make_name(draft, number_of_this_write(), UNFINISHED);
     if (!may_write(bytes) || !make_room(folder, *name, bytes))
         return false;

@@ -25,11 +25,6 @@ struct check {
     unsigned short random[3];
 };
 
-static double scale_of(const struct problem *problem)
-{
-    return exp2(problem->gain / 2.0) * (problem->scale != 0 ? problem->scale : 1);
-}
-
 static bool side_is_plain(const struct problem *problem, enum side side)
 {
     const struct tensor elements = clf_problem_elements(problem, side);
@@ -42,7 +37,7 @@ static bool side_is_plain(const struct problem *problem, enum side side)
 
 bool clf_has_known_answer(const struct problem *problem)
 {
-    const double scale = fabs(scale_of(problem));
+    const double scale = fabs(clf_problem_factor(problem));
     return !problem->filters && scale < MOST_SCALE && scale > 1 / MOST_SCALE &&
            side_is_plain(problem, INPUT) && side_is_plain(problem, OUTPUT);
 }
@@ -54,7 +49,7 @@ static struct place draw(struct check *check, enum side side, struct position *p
     const struct tensor elements = clf_problem_elements(problem, side);
     position->is_imaginary = nrand48(check->random) % clf_problem_width(problem, side);
     const bool is_apart = position->is_imaginary && problem->split;
-    struct place place = check->arrays.places[(side == INPUT ? ARRAY_IN : ARRAY_OUT) + is_apart];
+    struct place place = check->arrays.places[array_of(side) + is_apart];
     place.offset += (position->is_imaginary && !is_apart) +
                     clf_tensor_offset(&problem->loops, side, check->transform);
     for (int i = 0; i < problem->dims.rank; i++) {
@@ -109,7 +104,8 @@ static bool is_right(const struct check *check, int sample, double value)
     for (int i = 0; i < check->impulse_count; i++)
         expected += clf_impulse_response(problem, &check->impulses[i], &check->outputs[sample]);
     const double largest = problem->kind == REAL_TO_REAL ? exp2(problem->dims.rank) : 2;
-    return fabs(value / scale_of(problem) - expected) <= largest * TOLERANCES[problem->precision];
+    return fabs(value / clf_problem_factor(problem) - expected) <=
+           largest * TOLERANCES[problem->precision];
 }
 
 static enum verdict run(struct check *check, struct plan *plan, struct error *error)

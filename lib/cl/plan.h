@@ -25,20 +25,6 @@ struct order {
     cl_event end;      /* of the last launch that has an event, for the caller to release */
 };
 
-/* Plans a problem that is not empty, builds its kernels, uploads its tables and checks it on a
- * known answer, or shares a plan that the device remembers. */
-struct plan *clf_plan_create(struct device *device, const struct problem *problem,
-                             struct effort effort, struct error *error);
-
-/* Only the second of those, which makes no OpenCL call. NULL if it remembers none. The
- * problem must have no callbacks. */
-struct plan *clf_plan_recall(struct device *device, const struct problem *problem,
-                             struct effort effort);
-
-/* Whether creating the plan may run the compiler. */
-bool clf_plan_may_compile(const struct device *device, const struct problem *problem,
-                          struct effort effort);
-
 /* Creates a plan for a schedule that is chosen already. Launches each new kernel on no data, so
  * that a runtime which compiles at the first launch does so now, and one that cannot launch it says
  * so. If that is for the kernel's own limit on a group, lowers `max_group_size`, which may be NULL.

@@ -1,6 +1,6 @@
 #include "cl/trust.h"
 
-#include "cl/first.h"
+#include "cl/first_plan.h"
 #include "cl/known_answer.h"
 
 static bool passes_check(struct device *device, const struct problem *problem, struct plan *plan,

@@ -2,6 +2,7 @@
  * shapes add up to least, the grouping whose jobs do so wins, and it races the first candidate. */
 #include "cl/tune.h"
 
+#include "cl/first_plan.h"
 #include "cl/trials.h"
 #include "core/factor.h"
 #include "plan/planner.h"
@@ -153,8 +154,8 @@ static struct plan *plan_fastest(const struct search *search)
     clf_recipe_write(&fastest, recipe);
     clf_schedule_free(&fastest);
     struct error ignored;
-    return clf_plan_create(search->device, search->problem, (struct effort){.recipe = recipe},
-                           &ignored);
+    return clf_first_plan(search->device, search->problem, (struct effort){.recipe = recipe},
+                          &ignored);
 }
 
 static bool beats(const struct search *search, struct plan *plan, struct plan *first)

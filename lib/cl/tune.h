@@ -4,7 +4,8 @@
 
 #include "cl/plan.h"
 
-/* The first candidate, unless another beats it. NULL if there is no choice, time or memory. */
+/* The first candidate, unless another beats it. NULL if there is no choice, time or memory.
+ * It is neither checked nor remembered. */
 struct plan *clf_tune(struct device *device, const struct problem *problem, struct effort effort);
 
 #endif

@@ -1,9 +1,10 @@
 #include "core/error.h"
 
+#include "core/environment.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <strings.h>
 
 bool clf_fail(struct error *error, const char *format, ...)
 {
@@ -16,15 +17,9 @@ bool clf_fail(struct error *error, const char *format, ...)
 
 bool clf_logging(void)
 {
-    static const char *const negatives[] = {"0", "no", "off", "false"};
-    const char *setting = getenv("CLFFTW_LOG");
     char word[8];
-    if (!setting || sscanf(setting, "%7s", word) != 1)
-        return false;
-    for (size_t i = 0; i < sizeof negatives / sizeof *negatives; i++)
-        if (strcasecmp(word, negatives[i]) == 0)
-            return false;
-    return true;
+    clf_settings_fold(getenv("CLFFTW_LOG"), word, sizeof word);
+    return *word && !clf_means_off(word);
 }
 
 void clf_log(const char *format, ...)

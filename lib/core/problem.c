@@ -127,6 +127,17 @@ bool clf_problem_is_real(const struct problem *problem)
     return problem->kind == REAL_TO_COMPLEX || problem->kind == COMPLEX_TO_REAL;
 }
 
+bool clf_problem_axis_is_real(const struct problem *problem, int dim)
+{
+    return problem->kind == REAL_TO_REAL ||
+           (clf_problem_is_real(problem) && dim == problem->dims.rank - 1);
+}
+
+double clf_problem_factor(const struct problem *problem)
+{
+    return exp2(problem->gain / 2.0) * (problem->scale != 0 ? problem->scale : 1);
+}
+
 bool clf_problem_side_is_complex(const struct problem *problem, enum side side)
 {
     return problem->kind != REAL_TO_REAL &&

@@ -32,6 +32,12 @@ enum array {
     ARRAY_COUNT
 };
 
+/* A side's first array. That of its imaginary parts is the next. */
+static inline enum array array_of(enum side side)
+{
+    return side == INPUT ? ARRAY_IN : ARRAY_OUT;
+}
+
 enum { MAX_FILTER_RANK = 3 };
 
 struct problem {
@@ -77,6 +83,9 @@ bool clf_problem_is_empty(const struct problem *problem);
 /* Whether one side is real and the other holds half of a Hermitian array. */
 bool clf_problem_is_real(const struct problem *problem);
 
+/* Whether the lines along a dim are real on either side. */
+bool clf_problem_axis_is_real(const struct problem *problem, int dim);
+
 bool clf_problem_side_is_complex(const struct problem *problem, enum side side);
 
 /* The reals in one element of a side, and the arrays that hold them. Each is 1 or 2. */
@@ -96,8 +105,14 @@ int64_t clf_spectrum_size(const struct problem *problem);
 /* Whether the problem is in place, with no line's output on another line's input. */
 bool clf_problem_keeps_lines_apart(const struct problem *problem);
 
+/* What the result is multiplied by: the scale and the gain together. */
+double clf_problem_factor(const struct problem *problem);
+
 /* One line for logs and messages. */
-void clf_problem_describe(const struct problem *problem, char *text, size_t size);
+struct problem_name {
+    char text[512];
+};
+struct problem_name clf_problem_name(const struct problem *problem);
 
 enum { MAX_SPELLING_BYTES = 64 + MAX_RANK * 64 };
 

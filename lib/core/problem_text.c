@@ -8,7 +8,7 @@ static const char *const kinds[] = {"forward", "backward", "r2c", "c2r", "r2r"};
 static const char *const r2r_kinds[] = {"r2hc", "hc2r", "dht",  "dct1", "dct3", "dct2",
                                         "dct4", "dst1", "dst3", "dst2", "dst4"};
 
-void clf_problem_describe(const struct problem *problem, char *text, size_t size)
+struct problem_name clf_problem_name(const struct problem *problem)
 {
     static const char *const placements[] = {"out of place", "in place", "overlapping"};
     char lengths[16 * MAX_RANK] = "rank 0";
@@ -21,10 +21,12 @@ void clf_problem_describe(const struct problem *problem, char *text, size_t size
                                           : "x",
                                  problem->dims.dims[i].n, is_r2r ? " " : "",
                                  is_r2r ? r2r_kinds[problem->r2r[i]] : "");
-    snprintf(text, size, "%s %s%s %s, batch %" PRId64 ", %s",
+    struct problem_name name;
+    snprintf(name.text, sizeof name.text, "%s %s%s %.400s, batch %" PRId64 ", %s",
              problem->precision == DOUBLE ? "double" : "float", problem->split ? "split " : "",
              kinds[problem->kind], lengths, clf_tensor_size(&problem->loops),
              placements[problem->placement]);
+    return name;
 }
 
 static char *write_dim(char *end, const char *role, struct dim dim)

@@ -61,7 +61,8 @@ static void order_by_stride(const struct tensor *tensor, enum side side, int ord
     }
 }
 
-void clf_tensor_sort(struct tensor *tensor, enum side side)
+/* By the magnitude of the strides on one side, smallest first. */
+static void sort_dims(struct tensor *tensor, enum side side)
 {
     const struct tensor unsorted = *tensor;
     int order[MAX_RANK] = {0};
@@ -78,7 +79,7 @@ static bool continues(struct dim inner, struct dim outer)
 
 void clf_tensor_merge(struct tensor *tensor, enum side side)
 {
-    clf_tensor_sort(tensor, side);
+    sort_dims(tensor, side);
     int kept = 0;
     for (int i = 0; i < tensor->rank; i++) {
         const struct dim dim = tensor->dims[i];
@@ -106,7 +107,7 @@ int64_t clf_tensor_pack(struct tensor *tensor, enum side side, int64_t width)
 bool clf_tensor_nests(const struct tensor *tensor, enum side side, int64_t width)
 {
     struct tensor sorted = *tensor;
-    clf_tensor_sort(&sorted, side);
+    sort_dims(&sorted, side);
     for (int i = 0; i < sorted.rank; i++) {
         const int64_t stride = llabs(sorted.dims[i].stride[side]);
         if (sorted.dims[i].n > 1 && stride < width)

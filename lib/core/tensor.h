@@ -38,9 +38,6 @@ int64_t clf_tensor_offset(const struct tensor *tensor, enum side side, int64_t i
 /* The offsets at which elements start on one side. */
 struct span clf_tensor_span(const struct tensor *tensor, enum side side);
 
-/* Orders the dims by the magnitude of their stride on one side, smallest first. */
-void clf_tensor_sort(struct tensor *tensor, enum side side);
-
 /* Drops lengths of 1, sorts by one side and joins dims that continue each other on both sides. */
 void clf_tensor_merge(struct tensor *tensor, enum side side);
 

@@ -102,12 +102,7 @@ struct stage {
         }                                                                                          \
     }
 
-DEFINE_STAGE(2)
-DEFINE_STAGE(3)
-DEFINE_STAGE(4)
-DEFINE_STAGE(5)
-DEFINE_STAGE(7)
-DEFINE_STAGE(8)
+FOR_RADICES(DEFINE_STAGE)
 
 /* For the other primes, each point is a sum of its own. Two partial sums round less than one. */
 INLINE void stage_by_sums(const struct call *c, struct stage s)
@@ -138,15 +133,12 @@ INLINE int next_radix(int left)
     return radix;
 }
 
+#define STAGE_CASE(RADIX) case RADIX: stage##RADIX(c, s); break;
+
 INLINE void run_stage(const struct call *c, struct stage s)
 {
     switch (s.radix) {
-    case 2: stage2(c, s); break;
-    case 3: stage3(c, s); break;
-    case 4: stage4(c, s); break;
-    case 5: stage5(c, s); break;
-    case 7: stage7(c, s); break;
-    case 8: stage8(c, s); break;
+    FOR_RADICES(STAGE_CASE)
     default: stage_by_sums(c, s);
     }
 }

@@ -70,6 +70,17 @@ static void emit_butterflies(struct text *text, const struct kernel *kernel, con
     }
 }
 
+/* For a driver whose radices are arguments: it has a stage for each of these, and sums for others.
+ */
+static void emit_radices(struct text *text, const struct kernel *kernel, const int *radices,
+                         int count)
+{
+    emit_butterflies(text, kernel, radices, count);
+    clf_emit(text, "#define FOR_RADICES(DO) \\");
+    for (int i = 0; i < count; i++)
+        clf_emit(text, "DO(%d)%s", radices[i], i + 1 < count ? " \\" : "");
+}
+
 static void emit_specialised(struct text *text, const struct kernel *kernel)
 {
     int radices[2 + MAX_RADICES] = {clf_sheaf_radix(kernel, 0), clf_sheaf_radix(kernel, 1)};
@@ -90,7 +101,7 @@ static void emit_general(struct text *text, const struct kernel *kernel)
 {
     static const int radices[] = {2, 3, 4, 5, 7, 8};
     const int points = kernel->shape.exchange_points;
-    emit_butterflies(text, kernel, radices, sizeof radices / sizeof *radices);
+    emit_radices(text, kernel, radices, sizeof radices / sizeof *radices);
     EMIT_FILE(text, general_driver);
     clf_emit_entry(text, kernel);
     clf_emit(text,
@@ -106,12 +117,11 @@ static void emit_for_cpu(struct text *text, const struct kernel *kernel)
     clf_emit(text, "typedef %s%d lanes;\ntypedef %s%d bunch;", real, count, real, 2 * count);
     clf_emit(text,
              "#define LANES %d\n#define MAX_TILE %d\n#define MAX_RADICES %d\n"
-             "#define MAX_PRIME_RADIX %d\n#define MAY_MIRROR %d\n"
-             "#define FOR_RADICES(DO) DO(2) DO(3) DO(4) DO(5) DO(7) DO(8) DO(9)",
+             "#define MAX_PRIME_RADIX %d\n#define MAY_MIRROR %d",
              count, count * MAX_BUNCHES, MAX_RADICES, MAX_PRIME_RADIX,
              kernel->general || kernel->convolves);
     EMIT_FILE(text, lanes);
-    emit_butterflies(text, kernel, radices, sizeof radices / sizeof *radices);
+    emit_radices(text, kernel, radices, sizeof radices / sizeof *radices);
     EMIT_FILE(text, cpu_driver);
     clf_emit_entry(text, kernel);
     clf_emit(text, "run_pass(c, points, twiddles, spectrum);\n}");

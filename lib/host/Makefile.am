@@ -2,8 +2,8 @@ noinst_LTLIBRARIES = libhost.la
 libhost_la_LIBADD = $(OPENCL_LIBS) -lm
 libhost_la_SOURCES = \
 	bytes.h \
-	choice.c choice.h \
 	crew.c crew.h \
+	device_choice.c device_choice.h \
 	failure.h \
 	guard.c guard.h \
 	host.c host.h \
@@ -13,7 +13,6 @@ libhost_la_SOURCES = \
 	pipeline.c pipeline.h \
 	pins.c pins.h \
 	pool.c pool.h \
-	probe.c probe.h \
 	regions.c regions.h \
 	seal.c seal.h \
 	settings.c settings.h \
@@ -23,5 +22,7 @@ libhost_la_SOURCES = \
 	stream.c stream.h \
 	sweeps.c sweeps.h \
 	transfer.c transfer.h \
+	ways.c ways.h \
 	workspace.c workspace.h \
-	wrap.c wrap.h
+	wrap.c wrap.h \
+	wrap_probe.c wrap_probe.h

@@ -2,7 +2,7 @@
 #ifndef CLFFTW_HOST_INVENTORY_H
 #define CLFFTW_HOST_INVENTORY_H
 
-#include "host/choice.h"
+#include "host/device_choice.h"
 
 #include <CL/cl.h>
 

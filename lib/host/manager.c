@@ -6,7 +6,7 @@
 #include "core/system.h"
 #include "host/guard.h"
 #include "host/inventory.h"
-#include "host/probe.h"
+#include "host/wrap_probe.h"
 
 #include <pthread.h>
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 #define CLFFTW_HOST_MANAGER_H
 
 #include "cl/device.h"
-#include "host/choice.h"
+#include "host/device_choice.h"
 
 struct manager {
     struct device *device;

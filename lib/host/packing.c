@@ -105,7 +105,7 @@ static void copy_run(struct run to, struct run from, ptrdiff_t count, size_t siz
 void clf_packing_copy(const struct packing *packing, void *const arrays[ARRAY_COUNT], char *window,
                       size_t start, size_t bytes)
 {
-    void *const *parts = &arrays[packing->side == INPUT ? ARRAY_IN : ARRAY_OUT];
+    void *const *parts = &arrays[array_of(packing->side)];
     const struct dim row = packing->walk.dims[0];
     const ptrdiff_t real = (ptrdiff_t)packing->real_bytes;
     const ptrdiff_t element = (ptrdiff_t)(packing->parts * packing->part_bytes);

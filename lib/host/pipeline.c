@@ -167,7 +167,7 @@ static struct region plain_region(const struct staging *staging, enum side side,
 {
     if (!clf_packing_is_plain(&staging->slicing.packings[side]))
         return (struct region){0};
-    return clf_region_of(&staging->extents, arrays, side == INPUT ? ARRAY_IN : ARRAY_OUT);
+    return clf_region_of(&staging->extents, arrays, array_of(side));
 }
 
 bool clf_pipeline_execute(struct plan *const plans[2], const struct staging *staging,

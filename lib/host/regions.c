@@ -13,7 +13,7 @@ struct extents clf_extents(const struct problem *problem)
     struct extents extents = {.real_bytes = real_bytes(problem->precision)};
     for (enum side side = INPUT; side <= OUTPUT; side++) {
         const struct span span = clf_problem_span(problem, side);
-        const int first = side == INPUT ? ARRAY_IN : ARRAY_OUT;
+        const int first = array_of(side);
         const int parts = clf_problem_parts(problem, side);
         for (int array = first; array < first + parts; array++) {
             extents.before[array] = (size_t)-span.low * extents.real_bytes;

@@ -2,8 +2,8 @@
 #ifndef CLFFTW_HOST_SETTINGS_H
 #define CLFFTW_HOST_SETTINGS_H
 
+#include "core/environment.h"
 #include "core/error.h"
-#include "core/setting.h"
 
 struct settings {
     bool always_stage;

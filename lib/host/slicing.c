@@ -111,7 +111,7 @@ void clf_slice_copy(const struct slicing *slicing, enum side side, size_t slice,
                     void *const arrays[ARRAY_COUNT], char *window, size_t start, size_t bytes)
 {
     const struct packing *packing = &slicing->packings[side];
-    const size_t first = side == INPUT ? ARRAY_IN : ARRAY_OUT;
+    const size_t first = array_of(side);
     void *moved[ARRAY_COUNT] = {NULL};
     for (size_t array = first; array < first + packing->parts; array++)
         moved[array] = (char *)arrays[array] + clf_slice_offset(slicing, side, slice);

@@ -108,8 +108,7 @@ bool clf_sweeps_execute(struct sweeps *sweeps, void *const arrays[ARRAY_COUNT],
                         struct failure *failure)
 {
     if (!sweeps->own_middle)
-        return execute_through(
-            sweeps, arrays, &arrays[sweeps->middle_side == INPUT ? ARRAY_IN : ARRAY_OUT], failure);
+        return execute_through(sweeps, arrays, &arrays[array_of(sweeps->middle_side)], failure);
     void *const middle[] = {sweeps->own_middle, sweeps->own_middle + sweeps->real_bytes};
     pthread_mutex_lock(&sweeps->own_middle_lock);
     const bool ok = execute_through(sweeps, arrays, middle, failure);

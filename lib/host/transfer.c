@@ -30,7 +30,7 @@ static char *memory_of(const struct transfer *transfer, size_t index)
 {
     const enum side side = transfer->side;
     if (transfer->direct)
-        return (char *)transfer->arrays[side == INPUT ? ARRAY_IN : ARRAY_OUT] +
+        return (char *)transfer->arrays[array_of(side)] +
                clf_slice_offset(&transfer->staging->slicing, side, index);
     return transfer->workspace->ring + clf_staging_ring_start(transfer->staging, side) +
            index % RING_SLOTS * transfer->chunk_bytes;

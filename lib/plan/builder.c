@@ -24,8 +24,8 @@ struct region clf_builder_scratch(struct builder *builder, struct tensor *elemen
 
 struct region clf_region_of_side(const struct problem *problem, enum side side)
 {
-    const enum array real = side == INPUT ? ARRAY_IN : ARRAY_OUT;
-    const enum array imag = side == INPUT ? ARRAY_IN_IMAG : ARRAY_OUT_IMAG;
+    const enum array real = array_of(side);
+    const enum array imag = real + 1;
     const bool called = problem->called[side];
     if (!clf_problem_side_is_complex(problem, side))
         return (struct region){{real, real}, {0, 0}, true, called};
@@ -139,7 +139,7 @@ static void choose_access(struct pass *pass, enum side side, const struct proble
 {
     struct map *map = &pass->kernel.maps[side];
     if (problem->callbacks && problem->called[side] &&
-        pass->arrays[side][REAL_PART] == (side == INPUT ? ARRAY_IN : ARRAY_OUT)) {
+        pass->arrays[side][REAL_PART] == array_of(side)) {
         map->callee =
             clf_problem_side_is_complex(problem, side) ? CALLS_WITH_COMPLEX : CALLS_WITH_REALS;
         pass->kernel.callbacks = problem->callbacks;

@@ -10,8 +10,7 @@ static struct builder builder_for(const struct problem *problem, const struct ta
     return (struct builder){.problem = problem,
                             .target = target,
                             .preference = preference,
-                            .scale = exp2(problem->gain / 2.0) *
-                                     (problem->scale != 0 ? problem->scale : 1)};
+                            .scale = clf_problem_factor(problem)};
 }
 
 int clf_rank_groupings(const struct problem *problem, const struct target *target, double slack,

@@ -5,9 +5,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* Only stops a hang: kernels may have to be compiled on a busy machine. */
-enum { TIMEOUT_SECONDS = 900 };
-
 struct rig rig;
 struct calls calls;
 
@@ -61,7 +58,6 @@ TCase *rigged_case(const char *name)
 {
     TCase *tests = tcase_create(name);
     tcase_add_checked_fixture(tests, set_up, NULL);
-    tcase_set_timeout(tests, TIMEOUT_SECONDS);
     return tests;
 }
 

@@ -1,3 +1,4 @@
+#include "../runner.h"
 #include "suites.h"
 
 #include <ftw.h>
@@ -7,9 +8,6 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-/* Only stops a hang. */
-enum { TIMEOUT_SECONDS = 300 };
 
 static char first_match[PATH_MAX];
 
@@ -43,23 +41,6 @@ static int remove_file(const char *path, const struct stat *status, int type, st
     return remove(path);
 }
 
-static int run_tests(void)
-{
-    TCase *const cases[] = {file_tests(), kernel_tests()};
-    Suite *suite = suite_create("cache");
-    for (size_t i = 0; i < sizeof cases / sizeof(TCase *); i++) {
-        tcase_add_checked_fixture(cases[i], enter_empty_folder, NULL);
-        tcase_set_timeout(cases[i], TIMEOUT_SECONDS);
-        suite_add_tcase(suite, cases[i]);
-    }
-    SRunner *runner = srunner_create(suite);
-    srunner_set_fork_status(runner, CK_FORK);
-    srunner_run_all(runner, CK_ENV);
-    const int failures = srunner_ntests_failed(runner);
-    srunner_free(runner);
-    return failures;
-}
-
 int main(void)
 {
     char scratch[] = "scratch-XXXXXX";
@@ -67,7 +48,8 @@ int main(void)
         perror("cannot make a scratch folder");
         return EXIT_FAILURE;
     }
-    const int failures = run_tests();
+    TCase *const cases[] = {file_tests(), kernel_tests(), NULL};
+    const int status = run_cases("cache", cases, enter_empty_folder);
     const bool tidy = chdir("..") == 0 && nftw(scratch, remove_file, 8, FTW_DEPTH | FTW_PHYS) == 0;
-    return failures == 0 && tidy ? EXIT_SUCCESS : EXIT_FAILURE;
+    return tidy ? status : EXIT_FAILURE;
 }

@@ -1,12 +1,10 @@
+#include "../runner.h"
 #include "suites.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-
-/* Only stops a hang: kernels may have to be compiled on a busy machine. */
-enum { TIMEOUT_SECONDS = 300 };
 
 const char *const routes[] = {"auto", "device"};
 
@@ -79,19 +77,7 @@ static void start_afresh(void)
 
 int main(void)
 {
-    TCase *(*const makers[])(void) = {model_tests,  routing_tests, plan_tests,  thread_tests,
-                                      tuning_tests, wisdom_tests,  absurd_tests};
-    Suite *suite = suite_create("compat");
-    for (int i = 0; i < COUNT(makers); i++) {
-        TCase *tests = makers[i]();
-        tcase_add_checked_fixture(tests, start_afresh, NULL);
-        tcase_set_timeout(tests, TIMEOUT_SECONDS);
-        suite_add_tcase(suite, tests);
-    }
-    SRunner *runner = srunner_create(suite);
-    srunner_set_fork_status(runner, CK_FORK);
-    srunner_run_all(runner, CK_ENV);
-    const int failures = srunner_ntests_failed(runner);
-    srunner_free(runner);
-    return failures ? EXIT_FAILURE : EXIT_SUCCESS;
+    TCase *const cases[] = {model_tests(),  routing_tests(), plan_tests(),   thread_tests(),
+                            tuning_tests(), wisdom_tests(),  absurd_tests(), NULL};
+    return run_cases("compat", cases, start_afresh);
 }

@@ -1,8 +1,7 @@
+#include "../runner.h"
 #include "suites.h"
 
 #include <stdlib.h>
-
-enum { TIMEOUT_SECONDS = 300 }; /* only there to end a hang */
 
 const struct target large_gpu = {.has_double = true,
                                  .limits_registers = true,
@@ -58,18 +57,8 @@ struct schedule schedule_of(const struct problem *problem, const struct target *
 
 int main(void)
 {
-    TCase *(*const makers[])(void) = {problem_tests, table_tests,  planner_tests,
-                                      recipe_tests,  source_tests, cache_tests};
-    Suite *suite = suite_create("engine");
-    for (int i = 0; i < COUNT(makers); i++) {
-        TCase *tests = makers[i]();
-        tcase_set_timeout(tests, TIMEOUT_SECONDS);
-        suite_add_tcase(suite, tests);
-    }
-    SRunner *runner = srunner_create(suite);
-    srunner_set_fork_status(runner, CK_FORK);
-    srunner_run_all(runner, CK_ENV);
-    const int failures = srunner_ntests_failed(runner);
-    srunner_free(runner);
-    return failures ? EXIT_FAILURE : EXIT_SUCCESS;
+    TCase *const cases[] = {
+        problem_tests(), table_tests(), planner_tests(), recipe_tests(), source_tests(),
+        cache_tests(),   NULL};
+    return run_cases("engine", cases, NULL);
 }

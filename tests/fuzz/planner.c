@@ -132,8 +132,8 @@ static void check_spelling(const struct problem *problem)
     char text[MAX_SPELLING_BYTES];
     const char *end = clf_problem_spell(problem, text);
     assert(end < text + sizeof text && !strstr(text, " on ")); /* that ends it in wisdom */
-    clf_problem_describe(problem, text, sizeof text);
-    assert(strstr(text, ", batch "));
+    const struct problem_name name = clf_problem_name(problem);
+    assert(strstr(name.text, ", batch "));
 }
 
 /* False if there is no schedule. */

@@ -6,7 +6,7 @@ test_host_LDFLAGS = -Wl,--wrap=clBuildProgram,--wrap=clCreateBuffer \
 	-Wl,--wrap=clEnqueueWriteBuffer,--wrap=clEnqueueReadBuffer
 test_host_LDADD = ../../lib/host/libhost.la ../../lib/libengine.la $(CHECK_STATIC_LIBS)
 test_host_SOURCES = \
-	choice.c \
+	device_choice.c \
 	crew.c \
 	execute.c \
 	main.c \

@@ -36,7 +36,7 @@ static float *copy_of(const float *floats, size_t count)
 /* Where one part of an element lies in the block. */
 static int64_t at(const struct layout *layout, enum side side, int part, int64_t row, int k)
 {
-    const int64_t *starts = &layout->starts[side == INPUT ? ARRAY_IN : ARRAY_OUT];
+    const int64_t *starts = &layout->starts[array_of(side)];
     return (layout->split ? starts[part] : starts[0] + part) + row * layout->loop.stride[side] +
            k * layout->strides[side];
 }

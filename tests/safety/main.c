@@ -1,12 +1,10 @@
+#include "../runner.h"
 #include "settings.h"
 #include "spec.h"
 #include "suites.h"
 
 #include <stdlib.h>
 #include <unistd.h>
-
-/* Only stops a hang: kernels may have to be compiled on a busy machine. */
-enum { TIMEOUT_SECONDS = 300 };
 
 static void start_afresh(void)
 {
@@ -21,21 +19,10 @@ static void start_afresh(void)
 
 int main(void)
 {
-    TCase *(*const makers[])(void) = {process_tests,    fork_tests,          stand_in_tests,
-                                      plan_fault_tests, execute_fault_tests, weak_tests};
     setvbuf(stdout, NULL, _IOLBF, 0);
     settings_read();
-    Suite *suite = suite_create("safety");
-    for (int i = 0; i < COUNT(makers); i++) {
-        TCase *tests = makers[i]();
-        tcase_add_checked_fixture(tests, start_afresh, NULL);
-        tcase_set_timeout(tests, TIMEOUT_SECONDS);
-        suite_add_tcase(suite, tests);
-    }
-    SRunner *runner = srunner_create(suite);
-    srunner_set_fork_status(runner, CK_FORK);
-    srunner_run_all(runner, CK_ENV);
-    const int failures = srunner_ntests_failed(runner);
-    srunner_free(runner);
-    return failures ? EXIT_FAILURE : EXIT_SUCCESS;
+    TCase *const cases[] = {
+        process_tests(), fork_tests(), stand_in_tests(), plan_fault_tests(), execute_fault_tests(),
+        weak_tests(),    NULL};
+    return run_cases("safety", cases, start_afresh);
 }

@@ -1,5 +1,6 @@
 /* The engine, on device buffers and on host arrays. */
 #include "cl/plan.h"
+#include "cl/planning.h"
 #include "contender.h"
 #include "host/host.h"
 #include "job_problem.h"

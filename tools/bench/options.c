@@ -150,20 +150,24 @@ static struct planning_parts parse_planning(const char *text)
     return parts;
 }
 
-static void apply(int option, struct options *options, struct selection *selection)
+static void add_problems(int option, struct job_list *list)
 {
     struct error error;
+    if (option == 'd')
+        add_drawn(list, optarg);
+    else if (option == 's' && !parse_suite(list, &error))
+        errx(EXIT_FAILURE, "%s", error.text);
+    else if (option == 'f' && !parse_file(list, optarg, &error))
+        errx(EXIT_USAGE, "%s", error.text);
+}
+
+static void apply(int option, struct options *options, struct selection *selection)
+{
     switch (option) {
     case 's':
-        if (!parse_suite(&options->list, &error))
-            errx(EXIT_FAILURE, "%s", error.text);
-        break;
     case 'f':
-        if (!parse_file(&options->list, optarg, &error))
-            errx(EXIT_USAGE, "%s", error.text);
-        break;
     case 'd':
-        add_drawn(&options->list, optarg);
+        add_problems(option, &options->list);
         break;
     case 'm':
         select_mode(selection, optarg);

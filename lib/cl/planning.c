@@ -1,6 +1,7 @@
-/* From a problem and an effort to a plan, which the device then remembers. */
+#include "cl/planning.h"
+
 #include "cl/cache.h"
-#include "cl/first.h"
+#include "cl/first_plan.h"
 #include "cl/trust.h"
 #include "cl/tune.h"
 

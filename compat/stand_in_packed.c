@@ -1,4 +1,4 @@
-#include "packed.h"
+#include "stand_in_packed.h"
 
 #include "allocate.h"
 #include "delegate_plan.h"
@@ -38,8 +38,8 @@ static void move_side(const struct problem *problem, enum side side,
     const int64_t count = clf_tensor_size(&elements);
     const int64_t bytes = (int64_t)real_bytes(problem->precision);
     const int width = clf_problem_width(problem, side);
-    const double gain = exp2(problem->gain / 2.0);
-    void *const *own = arrays + (side == INPUT ? ARRAY_IN : ARRAY_OUT);
+    const double gain = clf_problem_factor(problem);
+    void *const *own = arrays + array_of(side);
     char *const parts[] = {own[0], problem->split ? own[1] : (char *)own[0] + bytes};
     for (int64_t i = 0; i < count; i++) {
         const int64_t offset = clf_tensor_offset(&elements, side, i) * bytes;

@@ -1,4 +1,4 @@
-#include "host/choice.h"
+#include "host/device_choice.h"
 
 #include "host/settings.h"
 

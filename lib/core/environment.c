@@ -1,6 +1,5 @@
-#include "core/setting.h"
+#include "core/environment.h"
 
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -30,7 +29,18 @@ void clf_settings_fold(const char *text, char *folded, size_t size)
 {
     size_t used = 0;
     for (; text && *text && used + 1 < size; text++)
-        if (!strchr(" \t\r\n", *text))
+        if (!strchr(BLANKS, *text))
             folded[used++] = (char)(*text >= 'A' && *text <= 'Z' ? *text - 'A' + 'a' : *text);
     folded[used] = '\0';
+}
+
+bool clf_means_off(const char *text)
+{
+    static const char *const words[] = {"off", "none", "no", "false", "0"};
+    char word[8];
+    clf_settings_fold(text, word, sizeof word);
+    for (size_t i = 0; i < sizeof words / sizeof *words; i++)
+        if (strcmp(word, words[i]) == 0)
+            return true;
+    return false;
 }

@@ -1,4 +1,4 @@
-#include "cl/first.h"
+#include "cl/first_plan.h"
 
 #include "plan/planner.h"
 

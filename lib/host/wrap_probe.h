@@ -1,6 +1,6 @@
 /* Finds out whether a device can work in the caller's memory. */
-#ifndef CLFFTW_HOST_PROBE_H
-#define CLFFTW_HOST_PROBE_H
+#ifndef CLFFTW_HOST_WRAP_PROBE_H
+#define CLFFTW_HOST_WRAP_PROBE_H
 
 #include "cl/device.h"
 

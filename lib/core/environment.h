@@ -1,7 +1,8 @@
 /* Reading environment variables as people type them. */
-#ifndef CLFFTW_CORE_SETTING_H
-#define CLFFTW_CORE_SETTING_H
+#ifndef CLFFTW_CORE_ENVIRONMENT_H
+#define CLFFTW_CORE_ENVIRONMENT_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 /* A variable that names a file or folder, without the white space around it and with a leading "~/"
@@ -11,5 +12,8 @@ char *clf_path_setting(const char *name);
 
 /* The form in which other settings are compared: lower case, with no white space. NULL is empty. */
 void clf_settings_fold(const char *text, char *folded, size_t size);
+
+/* Whether a setting is one of the words that people use to turn a thing off. */
+bool clf_means_off(const char *text);
 
 #endif

@@ -1,7 +1,7 @@
 /* The plan that takes no timing: on the general kernels, by a recipe, or as the cost model ranks.
  */
-#ifndef CLFFTW_CL_FIRST_H
-#define CLFFTW_CL_FIRST_H
+#ifndef CLFFTW_CL_FIRST_PLAN_H
+#define CLFFTW_CL_FIRST_PLAN_H
 
 #include "cl/plan.h"
 

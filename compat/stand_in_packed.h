@@ -1,6 +1,6 @@
 /* Runs any problem on the real FFTW, through packed copies of its arrays. It is slow. */
-#ifndef CLFFTW_COMPAT_PACKED_H
-#define CLFFTW_COMPAT_PACKED_H
+#ifndef CLFFTW_COMPAT_STAND_IN_PACKED_H
+#define CLFFTW_COMPAT_STAND_IN_PACKED_H
 
 #include "core/problem.h"
 

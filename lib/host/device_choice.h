@@ -1,6 +1,6 @@
 /* Which device to use. Pure: it sees only descriptions. */
-#ifndef CLFFTW_HOST_CHOICE_H
-#define CLFFTW_HOST_CHOICE_H
+#ifndef CLFFTW_HOST_DEVICE_CHOICE_H
+#define CLFFTW_HOST_DEVICE_CHOICE_H
 
 #include "core/error.h"
 

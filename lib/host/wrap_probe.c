@@ -1,4 +1,4 @@
-#include "host/probe.h"
+#include "host/wrap_probe.h"
 
 #include "host/inventory.h"
 
