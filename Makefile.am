@@ -8,7 +8,14 @@ if HAVE_MPI
 clfftwinclude_HEADERS += include/clfftw/fftw3-mpi.h
 endif
 
-EXTRA_DIST = README.md docs scripts
+dist_doc_DATA = \
+	docs/bandwidth.svg docs/benchmark.md docs/design.md docs/device-buffers.md \
+	docs/fftw-differences.md docs/fortran.md docs/from-clfft-and-cufft.md docs/host-arrays.md \
+	docs/installing.md docs/kernel-cache.md docs/mpi.md docs/performance.md docs/planning.md \
+	docs/preload.md docs/routing.md docs/safety.md docs/settings.md docs/testing.md \
+	docs/troubleshooting.md docs/wisdom.md
+
+EXTRA_DIST = README.md scripts
 
 .PHONY: check-long
 check-long:

@@ -1,5 +1,10 @@
 #include "placement.h"
 
+static void *part_of(void *const arrays[ARRAY_COUNT], enum side side, int part)
+{
+    return (arrays + array_of(side))[part];
+}
+
 struct footprint clf_footprint(const struct problem *problem)
 {
     const int64_t width = (int64_t)real_bytes(problem->precision);
@@ -19,7 +24,7 @@ static bool starts_alike(const struct footprint *footprint, void *const arrays[A
     if (footprint->parts[INPUT] != footprint->parts[OUTPUT])
         return false;
     for (int part = 0; part < footprint->parts[INPUT]; part++)
-        if (arrays[array_of(INPUT) + part] != arrays[array_of(OUTPUT) + part])
+        if (part_of(arrays, INPUT, part) != part_of(arrays, OUTPUT, part))
             return false;
     return true;
 }
@@ -40,7 +45,7 @@ enum placement clf_placement(const struct footprint *footprint, void *const arra
         return IN_PLACE;
     for (int in = 0; in < footprint->parts[INPUT]; in++)
         for (int out = 0; out < footprint->parts[OUTPUT]; out++)
-            if (spans_meet(footprint, arrays[array_of(INPUT) + in], arrays[array_of(OUTPUT) + out]))
+            if (spans_meet(footprint, part_of(arrays, INPUT, in), part_of(arrays, OUTPUT, out)))
                 return OVERLAPPING;
     return OUT_OF_PLACE;
 }
@@ -49,7 +54,7 @@ bool clf_lacks_array(const struct footprint *footprint, void *const arrays[ARRAY
 {
     for (enum side side = INPUT; side <= OUTPUT; side++)
         for (int part = 0; part < footprint->parts[side]; part++)
-            if (!arrays[array_of(side) + part])
+            if (!part_of(arrays, side, part))
                 return true;
     return false;
 }
