@@ -40,14 +40,14 @@ static void move_side(const struct problem *problem, enum side side,
     const int width = clf_problem_width(problem, side);
     const double gain = clf_problem_factor(problem);
     void *const *own = arrays + array_of(side);
-    char *const parts[] = {own[0], problem->split ? own[1] : (char *)own[0] + bytes};
+    char *const real = own[0], *const imag = problem->split ? own[1] : real + bytes;
     for (int64_t i = 0; i < count; i++) {
         const int64_t offset = clf_tensor_offset(&elements, side, i) * bytes;
         for (int part = 0; part < width; part++, packed += bytes)
             if (side == INPUT)
-                move_real(problem->precision, packed, parts[part] + offset, 1);
+                move_real(problem->precision, packed, (part ? imag : real) + offset, 1);
             else
-                move_real(problem->precision, parts[part] + offset, packed, gain);
+                move_real(problem->precision, (part ? imag : real) + offset, packed, gain);
     }
 }
 

@@ -64,7 +64,7 @@ static cl_int write_impulses(struct check *check)
 {
     const void *const ones[] = {[SINGLE] = &(const float){1}, [DOUBLE] = &(const double){1}};
     const enum precision precision = check->problem->precision;
-    struct place places[IMPULSES];
+    struct place places[IMPULSES] = {0};
     cl_int status = CL_SUCCESS;
     for (int i = 0; i < IMPULSES && status == CL_SUCCESS; i++) {
         const struct place place = draw(check, INPUT, &check->impulses[check->impulse_count]);
@@ -113,7 +113,7 @@ static enum verdict run(struct check *check, struct plan *plan, struct error *er
     union {
         float floats[SAMPLES];
         double doubles[SAMPLES];
-    } values;
+    } values = {0};
     if (!clf_cl_check(write_impulses(check), "writing a test", error) ||
         !clf_plan_enqueue(plan, check->arrays.queue, check->arrays.places, error) ||
         !clf_cl_check(read_samples(check, &values), "reading a test's result", error))

@@ -33,18 +33,25 @@ static bool ends_within_a_round(pthread_t thread)
 }
 
 /* This thread holds the lock if it passes again and again while another cannot. */
-bool clf_probe_inside_dlopen(void)
+static bool holds_loaders_lock(void)
 {
     pthread_t other;
     if (!clf_start_thread(&other, pass_loaders_lock, NULL))
-        return inside_dlopen = false;
+        return false;
     for (int rounds = inside_dlopen ? 1 : ROUNDS; rounds > 0; rounds--) {
         pass_loaders_lock(NULL);
         if (ends_within_a_round(other))
-            return inside_dlopen = false;
+            return false;
     }
     pthread_detach(other);
-    return inside_dlopen = true;
+    return true;
+}
+
+bool clf_probe_inside_dlopen(void)
+{
+    const bool is_inside = holds_loaders_lock();
+    inside_dlopen = is_inside;
+    return is_inside;
 }
 
 static bool can_wait_for_children(void)

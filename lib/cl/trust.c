@@ -40,7 +40,8 @@ static bool trusts_general(struct device *device, enum precision precision, stru
          i++)
         if (!passes_sample(device, precision, GENERAL_KERNELS, &samples[i], error))
             return false;
-    return device->general_is_right[precision] = true;
+    device->general_is_right[precision] = true;
+    return true;
 }
 
 /* A plan that cannot be checked itself rests on some other that was. */
@@ -48,11 +49,13 @@ static bool trusts_specialised(struct device *device, const struct problem *prob
                                struct plan *plan, struct error *error)
 {
     atomic_bool *is_right = &device->specialised_is_right[problem->precision];
-    if (clf_has_known_answer(problem) && passes_check(device, problem, plan, error))
-        return *is_right = true;
-    return clf_device_is_usable(device, error) &&
-           (*is_right || (*is_right = passes_sample(device, problem->precision, FIRST_CANDIDATE,
-                                                    samples, error)));
+    const bool trusted =
+        (clf_has_known_answer(problem) && passes_check(device, problem, plan, error)) ||
+        (clf_device_is_usable(device, error) &&
+         (*is_right || passes_sample(device, problem->precision, FIRST_CANDIDATE, samples, error)));
+    if (trusted)
+        *is_right = true;
+    return trusted;
 }
 
 struct plan *clf_keep_if_trusted(struct device *device, const struct problem *problem,

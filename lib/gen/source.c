@@ -33,7 +33,7 @@ static const char *const lanes[] = {
 static const char *const cpu_driver[] = {
 #include "gen/cpu_views.cl.inc"
 
-#include "gen/views.cl.inc"
+#include "gen/views.cl.inc" // NOLINT(readability-duplicate-include): again, for bunches
 
 #include "gen/cpu_stages.cl.inc"
 

@@ -95,7 +95,8 @@ END_TEST
 START_TEST(an_array_that_is_mapped_may_exceed_memory)
 {
     set_route(routes[_i]);
-    const fftw_iodim64 small = {SMALL, 1, 1}, many = {TERA / SMALL / sizeof *out, SMALL, SMALL};
+    const fftw_iodim64 small = {SMALL, 1, 1},
+                       many = {TERA / SMALL / (ptrdiff_t)sizeof *out, SMALL, SMALL};
     fftw_complex *array = mmap(NULL, TERA, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     ck_assert(array != MAP_FAILED);
     fftw_plan plan = fftw_plan_guru64_dft(1, &small, 1, &many, array, array, 1, FFTW_ESTIMATE);

@@ -10,23 +10,22 @@
 
 /* All zeros is the machine as it is. */
 struct layer {
-    bool is_gpu;
-    bool lacks_double;
     size_t group_limit;        /* of the device */
     size_t kernel_group_limit; /* of each kernel */
     size_t local_bytes, buffer_bytes;
-    bool is_full; /* no buffer of over a page can be made */
-    bool is_lazy; /* `untouched` counts the buffers that only a kernel's use would allocate */
-    int untouched;
-    bool miscompiles;    /* a constant of radix 3 is wrong */
-    bool refuses_source; /* and `refusals` counts that */
-    int refusals;
+    jmp_buf *on_abort;
+    bool is_gpu;
+    bool lacks_double;
+    bool is_full;     /* no buffer of over a page can be made */
+    bool is_lazy;     /* `untouched` counts the buffers that only a kernel's use would allocate */
+    bool miscompiles; /* a constant of radix 3 is wrong */
+    bool refuses_source;   /* and `refusals` counts that */
     bool forbids_opencl;   /* a call ends the process */
     bool cuts_environment; /* as some loaders do with OCL_ICD_FILENAMES, at its colons */
     bool lacks_fftw;
     bool fftw_wins_single; /* or else the model sends every plan to the device */
-    jmp_buf *on_abort;
 
+    int untouched, refusals;
     atomic_int objects; /* references to OpenCL's objects */
 };
 
