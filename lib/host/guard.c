@@ -65,9 +65,8 @@ struct errand {
     bool serves_exit;
 };
 
-static void *run_errand(void *argument)
+static void run_errand(const struct errand *errand)
 {
-    const struct errand *errand = argument;
     if (errand->serves_exit)
         clf_opencl_serve_exit();
     clf_opencl_enter();
@@ -75,6 +74,15 @@ static void *run_errand(void *argument)
     errand->work(errand->data);
     clf_opencl_watch_exit();
     clf_opencl_leave();
+}
+
+/* LLVM replaces the thread's signal stack, and AddressSanitizer unmaps it as the thread ends. */
+static void *run_errand_on_own_thread(void *errand)
+{
+    stack_t signal_stack;
+    sigaltstack(NULL, &signal_stack);
+    run_errand(errand);
+    sigaltstack(&signal_stack, NULL);
     return NULL;
 }
 
@@ -84,7 +92,7 @@ void clf_guard_run(void (*work)(void *), void *data)
     struct guard guard;
     pthread_t thread;
     clf_guard_enter(&guard);
-    if (!clf_probe_inside_dlopen() && clf_start_thread(&thread, run_errand, &errand))
+    if (!clf_probe_inside_dlopen() && clf_start_thread(&thread, run_errand_on_own_thread, &errand))
         pthread_join(thread, NULL);
     else
         run_errand(&errand);

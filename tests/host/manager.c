@@ -43,7 +43,7 @@ START_TEST(repeats_why_it_could_not_start)
 {
     setenv("CLFFTW_DEVICE", "abacus", 1);
     for (int attempt = 0; attempt < 2; attempt++) {
-        struct error error = {""};
+        struct error error = {.text = ""};
         ck_assert_ptr_null(clf_host_device(&error));
         assert_mentions(&error, "these devices: 0: ");
     }
@@ -152,6 +152,33 @@ START_TEST(a_guard_keeps_a_handler_that_the_program_installs_meanwhile)
 }
 END_TEST
 
+static stack_t first_signal_stack, last_signal_stack;
+
+static void read_last_signal_stack(void *unused)
+{
+    (void)unused;
+    sigaltstack(NULL, &last_signal_stack);
+}
+
+static void replace_signal_stack(void *key)
+{
+    static char memory[1 << 18];
+    sigaltstack(NULL, &first_signal_stack);
+    sigaltstack(&(stack_t){.ss_sp = memory, .ss_size = sizeof memory}, NULL);
+    pthread_setspecific(*(pthread_key_t *)key, key);
+}
+
+/* A sanitizer frees the stack that it finds then. */
+START_TEST(a_guards_thread_ends_with_its_own_signal_stack)
+{
+    pthread_key_t key;
+    ck_assert(!pthread_key_create(&key, read_last_signal_stack));
+    last_signal_stack.ss_sp = &key;
+    clf_guard_run(replace_signal_stack, &key);
+    ck_assert_ptr_eq(last_signal_stack.ss_sp, first_signal_stack.ss_sp);
+}
+END_TEST
+
 TCase *manager_tests(void)
 {
     TCase *tests = tcase_create("manager");
@@ -163,5 +190,6 @@ TCase *manager_tests(void)
     tcase_add_test(tests, planning_leaves_the_process_as_it_was);
     tcase_add_test(tests, a_late_guard_does_not_keep_a_runtimes_handler);
     tcase_add_test(tests, a_guard_keeps_a_handler_that_the_program_installs_meanwhile);
+    tcase_add_test(tests, a_guards_thread_ends_with_its_own_signal_stack);
     return tests;
 }
