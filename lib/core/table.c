@@ -1,6 +1,7 @@
 #include "core/table.h"
 
 #include "core/factor.h"
+#include "core/kernel.h"
 #include "core/spectra.h"
 
 #include <stdlib.h>
@@ -22,7 +23,7 @@ static int64_t entry_count(const struct table *table)
 {
     switch (table->kind) {
     case LANE_ROOTS:
-        return table->n + table->factor_count * MAX_PRIME_RADIX;
+        return table->n + table->factor_count * MAX_RADIX;
     case LANE_SLOTS:
         return 2 * (table->n + 1);
     case ROOT_SERIES:

@@ -21,6 +21,9 @@ enum {
     SHORT_ROW_BYTES = 64,  /* shorter runs may do better through local memory */
 };
 
+_Static_assert(MAX_PRIME_RADIX * sizeof(double[2]) <= MAX_POINT_BYTES,
+               "a length without a convolution needs a butterfly for each of its primes");
+
 /* Derived twiddles are a little less accurate, so they must save this much time. */
 static const double DERIVED_ROOTS_GAIN = 1.01;
 
