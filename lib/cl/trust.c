@@ -12,13 +12,14 @@ static bool passes_check(struct device *device, const struct problem *problem, s
     return clf_device_is_usable(device, error) && verdict == RIGHT;
 }
 
-/* Between them they have each radix of the general kernel, columns, packing, a view and a chirp. */
+/* Between them they have each radix of the general kernels, columns, packing, a view and a chirp.
+ */
 static const struct sample {
     enum kind kind;
     int rank;
     struct dim dims[2];
 } samples[] = {{FORWARD, 1, {{360, {2, 2}}}},
-               {REAL_TO_COMPLEX, 2, {{28, {22, 24}}, {22, {1, 2}}}},
+               {REAL_TO_COMPLEX, 2, {{84, {44, 46}}, {44, {1, 2}}}},
                {REAL_TO_REAL, 1, {{202, {1, 1}}}}};
 
 static bool passes_sample(struct device *device, enum precision precision, struct effort effort,
