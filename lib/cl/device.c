@@ -1,6 +1,7 @@
 #include "cl/device.h"
 
 #include "cl/cache.h"
+#include "cl/lifetime.h"
 #include "cl/nvidia.h"
 #include "cl/plan.h"
 #include "cl/program.h"
@@ -163,7 +164,7 @@ static cl_mem await_first_use(const struct device *device, cl_mem buffer, cl_int
     return *status == CL_SUCCESS ? buffer : NULL;
 }
 
-cl_mem clf_allocate_now(const struct device *device, size_t bytes, cl_int *status)
+static cl_mem allocate(const struct device *device, size_t bytes, cl_int *status)
 {
     const cl_uchar zero = 0;
     cl_mem buffer = clCreateBuffer(device->context, CL_MEM_READ_WRITE, bytes, NULL, status);
@@ -172,13 +173,35 @@ cl_mem clf_allocate_now(const struct device *device, size_t bytes, cl_int *statu
     return await_first_use(device, buffer, status);
 }
 
-cl_mem clf_upload_now(const struct device *device, const void *data, size_t bytes, cl_int *status)
+static cl_mem upload(const struct device *device, const void *data, size_t bytes, cl_int *status)
 {
     cl_mem buffer = clCreateBuffer(device->context, CL_MEM_READ_ONLY, bytes, NULL, status);
     if (*status == CL_SUCCESS)
         *status =
             clEnqueueWriteBuffer(device->queue, buffer, CL_TRUE, 0, bytes, data, 0, NULL, NULL);
     return await_first_use(device, buffer, status);
+}
+
+/* The caches keep the tables of destroyed plans. Returns whether to try again. */
+static bool make_room(const struct device *device, cl_int status)
+{
+    if (status != CL_MEM_OBJECT_ALLOCATION_FAILURE || !clf_opencl_can_release())
+        return false;
+    clf_cache_clear(device->plans);
+    clf_cache_clear(device->tables);
+    return true;
+}
+
+cl_mem clf_allocate_now(const struct device *device, size_t bytes, cl_int *status)
+{
+    cl_mem buffer = allocate(device, bytes, status);
+    return make_room(device, *status) ? allocate(device, bytes, status) : buffer;
+}
+
+cl_mem clf_upload_now(const struct device *device, const void *data, size_t bytes, cl_int *status)
+{
+    cl_mem buffer = upload(device, data, bytes, status);
+    return make_room(device, *status) ? upload(device, data, bytes, status) : buffer;
 }
 
 /* NVIDIA's driver never finishes one command that fills 2^31 bytes. */

@@ -32,12 +32,23 @@ static const struct {
     NAMED(CL_INVALID_BUFFER_SIZE),
 };
 
+static void describe(cl_int status, const char *action, struct error *error)
+{
+    size_t i = 0;
+    const size_t count = sizeof names / sizeof *names;
+    while (i < count && names[i].status != status)
+        i++;
+    if (i < count)
+        clf_fail(error, "%s: %s", action, names[i].name);
+    else
+        clf_fail(error, "%s: OpenCL error %d", action, status);
+}
+
 bool clf_cl_check(cl_int status, const char *action, struct error *error)
 {
     if (status == CL_SUCCESS)
         return true;
-    for (size_t i = 0; i < sizeof names / sizeof *names; i++)
-        if (names[i].status == status)
-            return clf_fail(error, "%s: %s", action, names[i].name);
-    return clf_fail(error, "%s: OpenCL error %d", action, status);
+    describe(status, action, error);
+    error->device_is_full = status == CL_MEM_OBJECT_ALLOCATION_FAILURE;
+    return false;
 }

@@ -12,6 +12,7 @@ bool clf_fail(struct error *error, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(error->text, sizeof error->text, format, arguments);
     va_end(arguments);
+    error->device_is_full = false;
     return false;
 }
 

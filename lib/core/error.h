@@ -6,9 +6,9 @@
 
 #define PRINTF_LIKE(string, first) __attribute__((format(printf, string, first)))
 
-/* One line that names the cause, with no trailing newline. */
 struct error {
-    char text[1024];
+    char text[1024];     /* one line that names the cause, with no trailing newline */
+    bool device_is_full; /* for now, whereas a limit stays */
 };
 
 /* Sets the text and returns false, so that a caller can `return clf_fail(...)`. */

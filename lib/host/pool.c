@@ -66,12 +66,11 @@ static void shrink(struct workspace *primary)
     struct sizes reserved = {{0}};
     for (struct reservation *each = LIST_FIRST(&reservations); each; each = LIST_NEXT(each, link))
         reserved = clf_sizes_join(reserved, each->sizes);
-    struct error error;
     drop_idle_spares();
     if (LIST_EMPTY(&reservations))
         clf_workspace_clear(primary);
-    else if (!clf_workspace_resize(primary, LIST_FIRST(&reservations)->device, reserved, &error))
-        clf_log("the pool keeps its size: %s", error.text);
+    else
+        clf_workspace_shrink(primary, LIST_FIRST(&reservations)->device, reserved);
 }
 
 static bool covers(const struct workspace *workspace, const struct reservation *reservation)
@@ -121,15 +120,26 @@ void clf_pool_cancel(struct reservation *reservation)
     pthread_mutex_unlock(&planning);
 }
 
+static void shrink_once_idle(void)
+{
+    struct workspace *primary = take_primary();
+    shrink(primary);
+    clf_pool_give_back(primary);
+}
+
+void clf_pool_shrink(void)
+{
+    pthread_mutex_lock(&planning);
+    shrink_once_idle();
+    pthread_mutex_unlock(&planning);
+}
+
 void clf_pool_trim(void)
 {
     pthread_mutex_lock(&planning);
     drop_idle_spares();
-    if (clf_sizes_on_device(workspaces[PRIMARY].sizes) > kept_bytes) {
-        struct workspace *primary = take_primary();
-        shrink(primary);
-        clf_pool_give_back(primary);
-    }
+    if (clf_sizes_on_device(workspaces[PRIMARY].sizes) > kept_bytes)
+        shrink_once_idle();
     pthread_mutex_unlock(&planning);
 }
 

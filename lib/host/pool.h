@@ -29,8 +29,11 @@ struct workspace *clf_pool_take(const struct reservation *reservation);
 /* The workspace's queue must have nothing left to do. */
 void clf_pool_give_back(struct workspace *workspace);
 
-/* Drops the idle spares. Shrinks the primary to what is reserved only if it holds over a sixteenth
- * of the device's memory, because some programs clean up after every transform. */
+/* Drops the idle spares, and shrinks the primary to what is reserved. */
+void clf_pool_shrink(void);
+
+/* The same, but leaves a primary that holds at most a sixteenth of the device's memory, because
+ * some programs clean up after every transform. */
 void clf_pool_trim(void);
 
 #endif

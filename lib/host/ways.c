@@ -18,12 +18,22 @@ struct commission {
     struct plan *plan;
 };
 
+static void create_plan(struct commission *commission)
+{
+    commission->plan = clf_plan_create(commission->device, commission->problem, commission->effort,
+                                       commission->error);
+}
+
+/* The pool may hold the room that the plan's tables need. */
 static void carry_out(void *argument)
 {
     struct commission *commission = argument;
     clf_pins_prune();
-    commission->plan = clf_plan_create(commission->device, commission->problem, commission->effort,
-                                       commission->error);
+    create_plan(commission);
+    if (!commission->plan && commission->error->device_is_full) {
+        clf_pool_shrink();
+        create_plan(commission);
+    }
 }
 
 /* Most plans need no compiler, and are spared the guard's thread and system calls. */
@@ -114,7 +124,8 @@ static bool try_slices(struct host_plan *plan, struct device *device,
     return false;
 }
 
-/* A slice's scratch can be many times its size, so smaller ones are tried too, down to one line. */
+/* A slice's scratch can be many times its size, so smaller ones are tried too. Single lines are too
+ * slow to be worth it for any cause but the device's limits. */
 static bool try_staging(struct host_plan *plan, struct device *device,
                         const struct problem *problem, struct effort effort, struct error *error)
 {
@@ -124,6 +135,8 @@ static bool try_staging(struct host_plan *plan, struct device *device,
         clf_staging_lay_out(problem, &device->target, shares[i], &plan->staging, halves);
         if (plan->staging.slicing.count > tried && try_slices(plan, device, halves, effort, error))
             return true;
+        if (i > 0 && error->device_is_full)
+            return false;
         tried = plan->staging.slicing.count;
     }
     return false;

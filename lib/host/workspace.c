@@ -101,6 +101,17 @@ bool clf_workspace_resize(struct workspace *workspace, const struct device *devi
     return true;
 }
 
+/* A smaller buffer needs room beside the old one, which shrinking a later store may make. */
+void clf_workspace_shrink(struct workspace *workspace, const struct device *device,
+                          struct sizes sizes)
+{
+    struct error error;
+    for (int round = 0; round < 2; round++)
+        for (enum store store = 0; store < STORE_COUNT; store++)
+            if (!resize_store(workspace, device, store, sizes.bytes[store], &error) && round > 0)
+                clf_log("a store of the pool keeps its size: %s", error.text);
+}
+
 bool clf_workspace_settle(struct workspace *workspace)
 {
     for (int lane = 0; lane < LANE_COUNT; lane++)

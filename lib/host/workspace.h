@@ -34,6 +34,10 @@ size_t clf_sizes_on_device(struct sizes sizes);
 bool clf_workspace_resize(struct workspace *workspace, const struct device *device,
                           struct sizes sizes, struct error *error);
 
+/* Loses the contents too. A store that cannot be replaced stays as it is. */
+void clf_workspace_shrink(struct workspace *workspace, const struct device *device,
+                          struct sizes sizes);
+
 /* Waits for every queue after a failure. False if the workspace is stuck. */
 bool clf_workspace_settle(struct workspace *workspace);
 

@@ -114,7 +114,7 @@ static bool read_problem(struct input *input, struct problem *problem)
     const struct layout layout =
         with_kinds((below(input, 2) ? read_guru : read_many)(input, rank, &lists), lists.kinds);
     struct axes axes;
-    struct error error = {""};
+    struct error error = {.text = ""};
     const bool valid = clf_layout_to_axes(&layout, &call, &axes, &error) &&
                        clf_axes_to_problem(&axes, &call, problem, &error);
     clf_axes_free(&axes);

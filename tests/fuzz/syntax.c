@@ -35,7 +35,7 @@ static void check_job(const struct job *job)
 static void check_bench(const char *text)
 {
     struct job_list list = {0};
-    struct error error = {""};
+    struct error error = {.text = ""};
     const bool valid = parse_line(&list, text, &error);
     assert(valid || (*error.text && !strchr(error.text, '\n')));
     for (int i = 0; i < list.count; i++)
@@ -46,7 +46,7 @@ static void check_bench(const char *text)
 static void check_wisdom(const char *text)
 {
     struct request request;
-    struct error error = {""};
+    struct error error = {.text = ""};
     if (!parse_request(text, &request, &error)) {
         assert(*error.text);
         return;

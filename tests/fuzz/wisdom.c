@@ -19,7 +19,7 @@ const struct fftw_core *__wrap_clf_delegate(enum precision precision, enum loadi
 
 static bool import(enum precision precision, const char *text)
 {
-    struct error error = {""};
+    struct error error = {.text = ""};
     const bool imported = clf_wisdom_import(precision, clf_string_reader(&text), &error);
     assert(imported || (*error.text && !strchr(error.text, '\n')));
     return imported;
@@ -72,7 +72,7 @@ static void check_file(const uint8_t *data, size_t size)
     char path[32];
     snprintf(path, sizeof path, "/proc/self/fd/%d", file);
     struct wisdom both[DOUBLE + 1] = {0};
-    struct error error = {""};
+    struct error error = {.text = ""};
     const bool valid = clf_wisdom_read_file(path, both, &error);
     assert(valid ? !memchr(data, 0, size) : *error.text);
     clf_wisdom_clear(&both[SINGLE]);

@@ -14,9 +14,10 @@ struct layer {
     size_t kernel_group_limit; /* of each kernel */
     size_t local_bytes, buffer_bytes;
     jmp_buf *on_abort;
+    int broken_radix; /* its butterfly is wrong, but not those that contain it */
     bool is_gpu;
     bool lacks_double;
-    bool is_full;     /* no buffer of over a page can be made */
+    bool is_full;     /* no buffer of over a page can be made, except in host memory */
     bool is_lazy;     /* `untouched` counts the buffers that only a kernel's use would allocate */
     bool miscompiles; /* a constant of radix 3 is wrong */
     bool refuses_source;   /* and `refusals` counts that */

@@ -174,7 +174,8 @@ void *__wrap_clEnqueueMapBuffer(cl_command_queue queue, cl_mem buffer, cl_bool b
 cl_mem __wrap_clCreateBuffer(cl_context context, cl_mem_flags flags, size_t bytes, void *host,
                              cl_int *status)
 {
-    if (fails("clCreateBuffer") || (layer.is_full && bytes > 4096))
+    const bool is_on_device = !(flags & CL_MEM_ALLOC_HOST_PTR);
+    if (fails("clCreateBuffer") || (layer.is_full && is_on_device && bytes > 4096))
         return refuse(status, CL_MEM_OBJECT_ALLOCATION_FAILURE);
     if (layer.buffer_bytes && bytes > layer.buffer_bytes)
         return refuse(status, CL_INVALID_BUFFER_SIZE);
@@ -184,16 +185,26 @@ cl_mem __wrap_clCreateBuffer(cl_context context, cl_mem_flags flags, size_t byte
     return counted(buffer);
 }
 
+static void miscompile(char *source)
+{
+    for (char *at = source; layer.miscompiles && (at = strstr(at, "0.866")); at++)
+        at[2] = '9';
+    char name[32];
+    snprintf(name, sizeof name, "void dft%d(", layer.broken_radix);
+    char *butterfly = strstr(source, name);
+    if (butterfly)
+        strstr(butterfly, "x[0] = ")[2] = '1';
+}
+
 cl_program __wrap_clCreateProgramWithSource(cl_context context, cl_uint count, const char **sources,
                                             const size_t *lengths, cl_int *status)
 {
     if (fails("clCreateProgramWithSource"))
         return refuse(status, CL_OUT_OF_RESOURCES);
-    if (!layer.miscompiles)
+    if (!layer.miscompiles && !layer.broken_radix)
         return counted(__real_clCreateProgramWithSource(context, count, sources, lengths, status));
     char *source = strdup(sources[0]);
-    for (char *at = source; (at = strstr(at, "0.866")); at++)
-        at[2] = '9';
+    miscompile(source);
     cl_program program =
         __real_clCreateProgramWithSource(context, 1, (const char **)&source, NULL, status);
     free(source);

@@ -26,7 +26,7 @@ static void assert_names_cause(const char *text, const char *function)
 static void start_with_a_fault(void *unused)
 {
     (void)unused;
-    struct error error = {""};
+    struct error error = {.text = ""};
     faults_arm();
     const bool started = clf_host_device(&error);
     if (!faults_disarm())

@@ -1,4 +1,5 @@
 /* Devices with little to offer give right results, and broken ones are not used. */
+#include "cl/cache.h"
 #include "host/inventory.h"
 #include "layer.h"
 #include "rig.h"
@@ -55,6 +56,29 @@ START_TEST(a_full_device_is_passed_over_until_it_has_room)
 }
 END_TEST
 
+static int objects_besides_programs(void)
+{
+    clf_cache_clear(the_device()->programs);
+    return layer.objects;
+}
+
+START_TEST(a_full_device_gets_back_what_destroyed_plans_held)
+{
+    setenv("CLFFTW_STAGING", "copy", 1);
+    const struct trial earlier = trial_begin("f fwd 48 16 out");
+    clf_cache_clear(the_device()->plans);
+    clf_cache_clear(the_device()->tables);
+    const int objects = objects_besides_programs();
+    assert_runs_on(DEVICE, "f fwd 100003 - out");
+    ck_assert_int_gt(objects_besides_programs(), objects);
+    layer.is_full = true;
+    assert_only_fftw_runs("f fwd 1048576 - out", "CL_MEM_OBJECT_ALLOCATION_FAILURE");
+    ck_assert_int_eq(objects_besides_programs(), objects);
+    assert_still_on_device(&earlier);
+    trial_end(earlier);
+}
+END_TEST
+
 /* NVIDIA's runtime finds room for a buffer only when a command first uses it. */
 START_TEST(a_plan_has_its_memory_before_it_executes)
 {
@@ -74,11 +98,11 @@ START_TEST(a_gpu_that_the_program_has_filled_is_passed_over)
     const struct device *device = the_device();
     if (clf_has_unified_memory(device->id))
         return;
-    const struct trial earlier = trial_begin("f fwd 48 16 out");
+    const struct trial earlier = trial_begin("f fwd 1024 512 out"); /* uses every queue */
     cl_mem taken[MOST_TAKEN];
     cl_int status;
     int count = 0;
-    for (size_t bytes = (size_t)device->target.buffer_bytes; bytes > KIB * KIB; bytes /= 2)
+    for (size_t bytes = (size_t)device->target.buffer_bytes; bytes > KIB; bytes /= 2)
         while (count < MOST_TAKEN && (taken[count] = clf_allocate_now(device, bytes, &status)))
             count++;
     assert_only_fftw_runs("f fwd 4194304 - out", "CL_");
@@ -101,6 +125,15 @@ START_TEST(a_device_that_miscompiles_is_not_used)
     assert_only_fftw_runs(miscompiled[_i], "a wrong result in a known-answer check");
     layer.miscompiles = false;
     assert_only_fftw_runs("d fwd 16 16 out", "a wrong result in a known-answer check");
+}
+END_TEST
+
+/* A GPU's driver takes factors of 2 in larger stages where it can, and a CPU's factors of 3. */
+START_TEST(a_rarely_used_stage_is_checked_too)
+{
+    setenv("CLFFTW_KERNELS", _i ? "gpu" : "auto", 1);
+    layer.broken_radix = _i ? 2 : 3;
+    assert_only_fftw_runs("f fwd 25 16 out", "a wrong result in a known-answer check");
 }
 END_TEST
 
@@ -133,10 +166,12 @@ TCase *weak_tests(void)
     tcase_add_loop_test(tests, a_weak_device_is_right, 0, COUNT(weak_devices));
     tcase_add_test(tests, double_needs_fp64);
     tcase_add_test(tests, a_full_device_is_passed_over_until_it_has_room);
+    tcase_add_test(tests, a_full_device_gets_back_what_destroyed_plans_held);
     tcase_add_test(tests, a_plan_has_its_memory_before_it_executes);
     if (settings.depth > 1)
         tcase_add_test(tests, a_gpu_that_the_program_has_filled_is_passed_over);
     tcase_add_loop_test(tests, a_device_that_miscompiles_is_not_used, 0, COUNT(miscompiled));
+    tcase_add_loop_test(tests, a_rarely_used_stage_is_checked_too, 0, 2);
     tcase_add_test(tests, a_compiler_that_refuses_a_kernel_is_asked_once);
     tcase_add_test(tests, the_device_api_refuses_a_device_that_miscompiles);
     return tests;

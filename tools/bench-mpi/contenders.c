@@ -38,7 +38,7 @@ static bool try_loading(struct contender *fftw, int threads, struct error *error
 struct contender load_fftw(int threads)
 {
     struct contender fftw = {.name = "FFTW"};
-    struct error error = {"another rank cannot load it"};
+    struct error error = {.text = "another rank cannot load it"};
     int is_loaded = try_loading(&fftw, threads, &error), all_are;
     MPI_Allreduce(&is_loaded, &all_are, 1, MPI_INT, MPI_LAND, MPI_COMM_WORLD);
     if (!all_are)
