@@ -39,8 +39,11 @@ static void in_parent(void)
         pthread_rwlock_unlock(&gate);
 }
 
+/* The lock is made anew, since the threads that waited for it are gone. Unlocking it first tells
+ * ThreadSanitizer that it is free. */
 static void in_child(void)
 {
+    pthread_rwlock_unlock(&gate);
     gate = (pthread_rwlock_t)PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP;
     if (thread.depth > 0)
         pthread_rwlock_rdlock(&gate);
