@@ -13,13 +13,14 @@ static bool passes_check(struct device *device, const struct problem *problem, s
 }
 
 /* Between them they have each radix of the general kernels, columns, packing, a view and a chirp.
- */
+ * They are small, since the device may have little room. */
 static const struct sample {
     enum kind kind;
     int rank;
     struct dim dims[2];
 } samples[] = {{FORWARD, 1, {{360, {2, 2}}}},
-               {REAL_TO_COMPLEX, 2, {{84, {44, 46}}, {44, {1, 2}}}},
+               {REAL_TO_COMPLEX, 2, {{28, {22, 24}}, {22, {1, 2}}}},
+               {FORWARD, 2, {{2, {6, 6}}, {3, {2, 2}}}},
                {REAL_TO_REAL, 1, {{202, {1, 1}}}}};
 
 static bool passes_sample(struct device *device, enum precision precision, struct effort effort,
