@@ -7,6 +7,7 @@ check_PROGRAMS = test_safety lifelong loader
 check_LTLIBRARIES = lifelong_plugin.la
 check_DATA = comma/LC_NUMERIC
 
+test_safety_CPPFLAGS = $(AM_CPPFLAGS) -I$(top_srcdir)/compat
 test_safety_CFLAGS = $(AM_CFLAGS) $(CHECK_CFLAGS) $(ORACLE_CFLAGS) -I$(top_srcdir)/tests/oracle
 test_safety_LDFLAGS = -Wl,@wrapped
 test_safety_LDADD = ../oracle/libjudge.la ../../compat/libapi.la $(CHECK_STATIC_LIBS) $(DL_LIBS)

@@ -1,6 +1,7 @@
 /* Each fault while starting, building or planning gives a right plan or a cause, and no leak. */
 #include "cl/cache.h"
 #include "cl/program.h"
+#include "extension/plan.h"
 #include "faults.h"
 #include "host/host.h"
 #include "host/pool.h"
@@ -178,6 +179,14 @@ static clfftw_status plan_and_enqueue(struct device *device, cl_mem data)
     return status;
 }
 
+/* A failed allocation empties these caches, so they are left out of the count. */
+static int objects_besides_caches(struct device *device)
+{
+    clf_cache_clear(device->plans);
+    clf_cache_clear(device->tables);
+    return layer.objects;
+}
+
 START_TEST(the_device_api_survives_each_fault)
 {
     struct device *device = the_device();
@@ -186,7 +195,7 @@ START_TEST(the_device_api_survives_each_fault)
     ck_assert(!clfftw_plan_contiguous(&anchor, device->context, device->id, CLFFTW_SINGLE,
                                       CLFFTW_FORWARD, 0, NULL, 0, NULL));
     ck_assert_msg(!plan_and_enqueue(device, data), "%s", clfftw_last_error());
-    const int objects = layer.objects;
+    const int objects = objects_besides_caches(anchor->device);
     int refusals = 0;
     faults_begin(ONE_FAULT, 2);
     for (const char *function = ""; function;) {
@@ -195,7 +204,8 @@ START_TEST(the_device_api_survives_each_fault)
         function = faults_disarm();
         refusals += status != CLFFTW_SUCCESS;
         ck_assert(!status || (function && *clfftw_last_error()));
-        ck_assert_msg(layer.objects == objects && layer_blocks() == 0, "%s leaks", function);
+        ck_assert_msg(objects_besides_caches(anchor->device) == objects && layer_blocks() == 0,
+                      "%s leaks", function);
     }
     ck_assert_int_gt(refusals, 10);
     clFinish(device->queue);
