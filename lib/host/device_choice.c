@@ -37,6 +37,10 @@ static bool contains(const char *name, const char *wanted)
 
 static bool matches(const struct description *device, int index, const char *wanted)
 {
+    if (strcmp(wanted, "auto") == 0)
+        return true;
+    if (strcmp(wanted, "pocl") == 0 && contains(device->platform, "portablecomputinglanguage"))
+        return true;
     if (is_index(wanted))
         return strtol(wanted, NULL, 10) == index;
     if (is_type(wanted))
@@ -65,7 +69,7 @@ static int take_turn(const struct description *devices, int count, const char *w
     return index;
 }
 
-static bool fail_with_list(const struct description *devices, int count, const char *wanted,
+static bool fail_with_list(const struct description *devices, int count, const char *setting,
                            struct error *error)
 {
     char list[sizeof error->text] = "";
@@ -74,8 +78,8 @@ static bool fail_with_list(const struct description *devices, int count, const c
         used +=
             (size_t)snprintf(list + used, sizeof list - used, "%s%d: %s (%s, %s)", i ? "; " : "", i,
                              devices[i].name, type_names[devices[i].class], devices[i].platform);
-    return clf_fail(error, "CLFFTW_DEVICE is \"%s\", which matches none of these devices: %s",
-                    wanted, list);
+    return clf_fail(error, "CLFFTW_DEVICE is \"%.*s\", which matches none of these devices: %s",
+                    (int)strcspn(setting, "\r\n"), setting, list);
 }
 
 bool clf_choose_device(const struct description *devices, int count, const char *setting,
@@ -93,7 +97,7 @@ bool clf_choose_device(const struct description *devices, int count, const char 
             (*chosen < 0 || is_better(&devices[i], &devices[*chosen])))
             *chosen = i;
     if (*chosen < 0)
-        return fail_with_list(devices, count, wanted, error);
+        return fail_with_list(devices, count, setting, error);
     *chosen = take_turn(devices, count, wanted, *chosen, local_rank);
     return true;
 }

@@ -1,5 +1,6 @@
 #include "host/settings.h"
 
+#include "cl/device.h"
 #include "core/ranks.h"
 
 #include <stdlib.h>
@@ -34,7 +35,8 @@ static bool read_threads(int cpu_share, int *threads, struct error *error)
 
 bool clf_settings_read(struct settings *settings, struct error *error)
 {
+    bool as_gpu; /* a mistake in it must not pass for the lack of a device */
     settings->cpus = clf_cpu_share();
-    return read_staging(&settings->always_stage, error) &&
+    return clf_kernels_setting(&as_gpu, error) && read_staging(&settings->always_stage, error) &&
            read_threads(settings->cpus, &settings->threads, error);
 }

@@ -20,7 +20,8 @@ static const struct {
     {"gpu", 6, 4},    {"GPU", 3, 2},         {"Cpu\r", 6, 1},
     {"uhd", 6, 2},    {"accelerator", 6, 0}, {"portable", 6, 1},
     {"nvidia", 6, 4}, {"gtx1050", 6, 3},     {" GTX  1050", 6, 3},
-    {"1050", 6, 3},   {"630", 6, 2},
+    {"1050", 6, 3},   {"630", 6, 2},         {"PoCL", 6, 1},
+    {" Auto", 6, 4},
 };
 
 START_TEST(chooses_the_best_device_that_matches)
@@ -66,7 +67,7 @@ START_TEST(says_how_each_device_stands)
 }
 END_TEST
 
-static const char *const misses[] = {"radeon", "6", "-1", "99999999999999999999999"};
+static const char *const misses[] = {"Radeon RX", "6", "-1", "99999999999999999999999"};
 
 START_TEST(lists_the_devices_when_none_matches)
 {
