@@ -97,6 +97,7 @@ bool clear_cache(void)
     if (!path)
         printf("There is no kernel cache: %s\n", why_there_is_none(is_named));
     const bool is_empty = !path || clear_folder(path);
+    puts("A driver's own cache stays: PoCL's is ~/.cache/pocl, and NVIDIA's ~/.nv/ComputeCache.");
     free(path);
     return is_empty;
 }

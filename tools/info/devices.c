@@ -118,6 +118,14 @@ static const struct device *print_chosen(void)
     return device;
 }
 
+static void print_advice(void)
+{
+    const char *vendors = getenv("OCL_ICD_VENDORS");
+    fputs(advice, stdout);
+    if (vendors)
+        printf("  OCL_ICD_VENDORS is set, so drivers are sought in \"%s\" instead.\n", vendors);
+}
+
 const struct device *print_devices(void)
 {
     static struct inventory inventory;
@@ -133,6 +141,6 @@ const struct device *print_devices(void)
     for (int i = 0; i < inventory.omission_count; i++)
         print_omission(&inventory.omissions[i]);
     if (inventory.count == 0)
-        fputs(advice, stdout);
+        print_advice();
     return chosen < 0 ? NULL : print_chosen();
 }

@@ -69,6 +69,18 @@ static struct wishes read_options(int count, char **arguments)
     return wishes;
 }
 
+static const char *remark_on(const char *variable)
+{
+    static const char *const names[] = {
+        "CACHE_DIR=", "DEVICE=", "KERNELS=", "LOG=", "ROUTE=", "STAGING=", "THREADS=", "WISDOM="};
+    const char *name = variable + strlen("CLFFTW_");
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++)
+        if (strncmp(name, names[i], strlen(names[i])) == 0)
+            return "";
+    return strstr(name, "MPI_CHUNKS=") == name ? " (checked only by an MPI plan)"
+                                               : " (no such setting)";
+}
+
 /* Returns whether they let the library plan. */
 static bool print_settings(void)
 {
@@ -76,7 +88,7 @@ static bool print_settings(void)
     puts("\nSettings");
     for (char **variable = environ; *variable; variable++) {
         if (strncmp(*variable, "CLFFTW_", strlen("CLFFTW_")) == 0) {
-            printf("  %s\n", *variable);
+            printf("  %s%s\n", *variable, remark_on(*variable));
             count++;
         }
     }
@@ -98,7 +110,10 @@ static bool report(bool with_self_test)
     const struct device *device = print_devices();
     print_real_fftw();
     print_cache(device);
-    return print_settings() && device && (!with_self_test || self_test(device));
+    const bool can_plan = print_settings() && device;
+    if (with_self_test && !can_plan)
+        puts("\nThe self-test cannot run.");
+    return can_plan && (!with_self_test || self_test(device));
 }
 
 int main(int count, char **arguments)
