@@ -18,9 +18,9 @@ struct settings {
 };
 
 struct result {
-    enum verdict verdict;
     double seconds, plan_seconds, relative_error; /* if right */
-    struct error cause;                           /* if wrong, failed or unsupported */
+    enum verdict verdict;
+    struct error cause; /* if wrong, failed or unsupported */
 };
 
 extern const char *const verdict_names[SKIPPED + 1];
