@@ -87,19 +87,10 @@ static bool read_runtime(struct device *device, struct error *error)
     return true;
 }
 
-bool clf_kernels_setting(bool *as_gpu, struct error *error)
-{
-    char value[64];
-    clf_settings_fold(getenv("CLFFTW_KERNELS"), value, sizeof value);
-    *as_gpu = strcmp(value, "gpu") == 0;
-    return !*value || *as_gpu || strcmp(value, "auto") == 0 ||
-           clf_fail(error, "CLFFTW_KERNELS is \"%s\"; it must be auto or gpu", value);
-}
-
 static bool choose_kernels(struct target *target, struct error *error)
 {
     bool as_gpu;
-    const bool is_valid = clf_kernels_setting(&as_gpu, error);
+    const bool is_valid = clf_auto_or("CLFFTW_KERNELS", "gpu", &as_gpu, error);
     target->uses_lanes = target->is_cpu && !as_gpu;
     return is_valid;
 }

@@ -34,6 +34,15 @@ void clf_settings_fold(const char *text, char *folded, size_t size)
     folded[used] = '\0';
 }
 
+bool clf_auto_or(const char *name, const char *word, bool *is_word, struct error *error)
+{
+    char value[64];
+    clf_settings_fold(getenv(name), value, sizeof value);
+    *is_word = strcmp(value, word) == 0;
+    return !*value || *is_word || strcmp(value, "auto") == 0 ||
+           clf_fail(error, "%s is \"%s\"; it must be auto or %s", name, value, word);
+}
+
 bool clf_means_off(const char *text)
 {
     static const char *const words[] = {"off", "none", "no", "false", "0"};

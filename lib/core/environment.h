@@ -2,6 +2,8 @@
 #ifndef CLFFTW_CORE_ENVIRONMENT_H
 #define CLFFTW_CORE_ENVIRONMENT_H
 
+#include "core/error.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -15,5 +17,8 @@ void clf_settings_fold(const char *text, char *folded, size_t size);
 
 /* Whether a setting is one of the words that people use to turn a thing off. */
 bool clf_means_off(const char *text);
+
+/* Reads a variable that must be unset, "auto" or `word`. */
+bool clf_auto_or(const char *name, const char *word, bool *is_word, struct error *error);
 
 #endif

@@ -1,23 +1,11 @@
 #include "host/settings.h"
 
-#include "cl/device.h"
 #include "core/ranks.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 /* Enough to fill a PCIe 5 bus. */
 enum { DEFAULT_THREADS = 16 };
-
-static bool read_staging(bool *always_stage, struct error *error)
-{
-    char value[64];
-    clf_settings_fold(getenv("CLFFTW_STAGING"), value, sizeof value);
-    *always_stage = strcmp(value, "copy") == 0;
-    if (*value && !*always_stage && strcmp(value, "auto") != 0)
-        return clf_fail(error, "CLFFTW_STAGING is \"%s\"; it must be auto or copy", value);
-    return true;
-}
 
 static bool read_threads(int cpu_share, int *threads, struct error *error)
 {
@@ -37,6 +25,7 @@ bool clf_settings_read(struct settings *settings, struct error *error)
 {
     bool as_gpu; /* a mistake in it must not pass for the lack of a device */
     settings->cpus = clf_cpu_share();
-    return clf_kernels_setting(&as_gpu, error) && read_staging(&settings->always_stage, error) &&
+    return clf_auto_or("CLFFTW_KERNELS", "gpu", &as_gpu, error) &&
+           clf_auto_or("CLFFTW_STAGING", "copy", &settings->always_stage, error) &&
            read_threads(settings->cpus, &settings->threads, error);
 }
