@@ -32,23 +32,23 @@ static const struct {
     NAMED(CL_INVALID_BUFFER_SIZE),
 };
 
-static void describe(cl_int status, const char *action, struct error *error)
+static const char *name_of(cl_int status)
 {
-    size_t i = 0;
-    const size_t count = sizeof names / sizeof *names;
-    while (i < count && names[i].status != status)
-        i++;
-    if (i < count)
-        clf_fail(error, "%s: %s", action, names[i].name);
-    else
-        clf_fail(error, "%s: OpenCL error %d", action, status);
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++)
+        if (names[i].status == status)
+            return names[i].name;
+    return NULL;
 }
 
 bool clf_cl_check(cl_int status, const char *action, struct error *error)
 {
     if (status == CL_SUCCESS)
         return true;
-    describe(status, action, error);
+    const char *name = name_of(status);
+    if (name)
+        clf_fail(error, "%s: %s", action, name);
+    else
+        clf_fail(error, "%s: OpenCL error %d", action, status);
     error->device_is_full = status == CL_MEM_OBJECT_ALLOCATION_FAILURE;
     return false;
 }
