@@ -56,24 +56,18 @@ START_TEST(a_full_device_is_passed_over_until_it_has_room)
 }
 END_TEST
 
-static int objects_besides_programs(void)
-{
-    clf_cache_clear(the_device()->programs);
-    return layer.objects;
-}
-
 START_TEST(a_full_device_gets_back_what_destroyed_plans_held)
 {
     setenv("CLFFTW_STAGING", "copy", 1);
     const struct trial earlier = trial_begin("f fwd 48 16 out");
     clf_cache_clear(the_device()->plans);
     clf_cache_clear(the_device()->tables);
-    const int objects = objects_besides_programs();
+    const int objects = layer.objects;
     assert_runs_on(DEVICE, "f fwd 100003 - out");
-    ck_assert_int_gt(objects_besides_programs(), objects);
+    ck_assert_int_gt(layer.objects, objects);
     layer.is_full = true;
     assert_only_fftw_runs("f fwd 1048576 - out", "CL_MEM_OBJECT_ALLOCATION_FAILURE");
-    ck_assert_int_eq(objects_besides_programs(), objects);
+    ck_assert_int_eq(layer.objects, objects);
     assert_still_on_device(&earlier);
     trial_end(earlier);
 }
