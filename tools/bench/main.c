@@ -42,9 +42,11 @@ static bool run(struct options *options)
 
     struct report report = {.file = stdout, .csv = options->csv};
     bool ok = true;
-    for (enum mode mode = 0; mode < MODE_COUNT; mode++)
-        if (options->lineups[mode].count > 0)
-            ok = race(&options->lineups[mode], &options->list, &options->settings, &report) && ok;
+    /* The device comes last, since a peer's kernel can break the context. */
+    const struct lineup *order[] = {&options->lineups[HOST_TO_HOST], &options->lineups[ON_DEVICE]};
+    for (int i = 0; i < MODE_COUNT; i++)
+        if (order[i]->count > 0)
+            ok = race(order[i], &options->list, &options->settings, &report) && ok;
     return ok;
 }
 

@@ -1,5 +1,7 @@
 #include "race.h"
 
+#include "opencl.h"
+
 #include <err.h>
 #include <string.h>
 #include <unistd.h>
@@ -72,16 +74,27 @@ static int longest_name(const struct job_list *list)
     return (int)longest;
 }
 
+/* On NVIDIA's driver a kernel that faults, as some of VkFFT's do, fails every later command. */
+static bool context_survives(int problems_left)
+{
+    struct error error;
+    if (!opencl.queue || opencl_storage.finish(&error))
+        return true;
+    warnx("that failure has broken the OpenCL context; problems not run: %d", problems_left);
+    return false;
+}
+
 bool race(const struct lineup *lineup, const struct job_list *list, const struct settings *settings,
           struct report *report)
 {
     bool ok = true;
     report_begin(report, lineup, longest_name(list));
-    for (int i = 0; i < list->count; i++) {
+    int done = 0;
+    for (; done < list->count && context_survives(list->count - done); done++) {
         struct result results[MAX_CONTENDERS];
-        ok = run_job(lineup, list, i, settings, results) && ok;
-        report_row(report, &list->jobs[i], results);
+        ok = run_job(lineup, list, done, settings, results) && ok;
+        report_row(report, &list->jobs[done], results);
     }
     report_end(report);
-    return ok;
+    return ok && done == list->count;
 }
