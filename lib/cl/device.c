@@ -167,7 +167,7 @@ static cl_mem allocate(const struct device *device, size_t bytes, cl_int *status
     const cl_uchar zero = 0;
     cl_mem buffer = clCreateBuffer(device->context, CL_MEM_READ_WRITE, bytes, NULL, status);
     if (*status == CL_SUCCESS)
-        *status = clEnqueueFillBuffer(device->queue, buffer, &zero, 1, bytes - 1, 1, 0, NULL, NULL);
+        *status = clEnqueueFillBuffer(device->queue, buffer, &zero, 1, 0, 1, 0, NULL, NULL);
     return await_first_use(device, buffer, status);
 }
 
@@ -202,13 +202,15 @@ cl_mem clf_upload_now(const struct device *device, const void *data, size_t byte
     return make_room(device, *status) ? upload(device, data, bytes, status) : buffer;
 }
 
-/* NVIDIA's driver never finishes one command that fills 2^31 bytes. */
+/* On NVIDIA's driver a fill that reaches 2^31 bytes into a buffer hangs or breaks the context, so
+ * the rest are copies of the start. */
 cl_int clf_fill_buffer(cl_command_queue queue, cl_mem buffer, cl_uint pattern, size_t bytes)
 {
     const size_t most = (size_t)1 << 30;
-    cl_int status = CL_SUCCESS;
-    for (size_t at = 0; status == CL_SUCCESS && at < bytes; at += most)
-        status = clEnqueueFillBuffer(queue, buffer, &pattern, sizeof pattern, at,
+    cl_int status = clEnqueueFillBuffer(queue, buffer, &pattern, sizeof pattern, 0,
+                                        bytes < most ? bytes : most, 0, NULL, NULL);
+    for (size_t at = most; status == CL_SUCCESS && at < bytes; at += most)
+        status = clEnqueueCopyBuffer(queue, buffer, buffer, 0, at,
                                      bytes - at < most ? bytes - at : most, 0, NULL, NULL);
     return status;
 }

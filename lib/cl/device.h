@@ -49,7 +49,7 @@ cl_mem clf_allocate_now(const struct device *device, size_t bytes, cl_int *statu
 /* The same for a buffer that kernels only read, with these contents. */
 cl_mem clf_upload_now(const struct device *device, const void *data, size_t bytes, cl_int *status);
 
-/* Enqueues commands that fill a buffer with a 4-byte pattern. */
+/* Enqueues commands that fill a buffer with a 4-byte pattern. The queue must be in order. */
 cl_int clf_fill_buffer(cl_command_queue queue, cl_mem buffer, cl_uint pattern, size_t bytes);
 
 /* Every plan on the device must be destroyed first. */

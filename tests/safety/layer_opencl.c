@@ -124,7 +124,7 @@ ENQUEUING(clEnqueueCopyBuffer, (cl_command_queue a, cl_mem b, cl_mem c, size_t d
           (a, b, c, d, e, f))
 ENQUEUING(clEnqueueFillBuffer,
           (cl_command_queue a, cl_mem b, const void *c, size_t d, size_t e, size_t f),
-          (a, touch(b), c, d, e, f))
+          (a, e + f > INT32_MAX ? NULL : touch(b), c, d, e, f)) /* NVIDIA's reach */
 ENQUEUING(clEnqueueUnmapMemObject, (cl_command_queue a, cl_mem b, void *c), (a, b, c))
 ENQUEUING(clEnqueueMarkerWithWaitList, (cl_command_queue a), (a))
 

@@ -86,6 +86,25 @@ START_TEST(a_plan_has_its_memory_before_it_executes)
 }
 END_TEST
 
+START_TEST(a_buffer_of_over_2_gib_is_allocated_and_filled)
+{
+    const struct device *device = the_device();
+    const size_t gib = (size_t)KIB * KIB * KIB, bytes = 3 * gib + KIB;
+    if ((size_t)device->target.buffer_bytes < bytes)
+        return;
+    cl_int status;
+    cl_mem buffer = clf_allocate_now(device, bytes, &status);
+    ck_assert_int_eq(status, CL_SUCCESS);
+    ck_assert_int_eq(clf_fill_buffer(device->queue, buffer, 12345, bytes), CL_SUCCESS);
+    for (size_t at = KIB - sizeof(cl_uint); at < bytes; at += gib / 2) {
+        cl_uint word = 0;
+        clEnqueueReadBuffer(device->queue, buffer, CL_TRUE, at, sizeof word, &word, 0, NULL, NULL);
+        ck_assert_uint_eq(word, 12345);
+    }
+    clReleaseMemObject(buffer);
+}
+END_TEST
+
 /* On a GPU whose memory is truly taken, which a quick run does not do to others. */
 START_TEST(a_gpu_that_the_program_has_filled_is_passed_over)
 {
@@ -99,6 +118,7 @@ START_TEST(a_gpu_that_the_program_has_filled_is_passed_over)
     for (size_t bytes = (size_t)device->target.buffer_bytes; bytes > KIB; bytes /= 2)
         while (count < MOST_TAKEN && (taken[count] = clf_allocate_now(device, bytes, &status)))
             count++;
+    ck_assert_int_gt(count, 0);
     assert_only_fftw_runs("f fwd 4194304 - out", "CL_");
     assert_still_on_device(&earlier);
     while (count > 0)
@@ -162,8 +182,10 @@ TCase *weak_tests(void)
     tcase_add_test(tests, a_full_device_is_passed_over_until_it_has_room);
     tcase_add_test(tests, a_full_device_gets_back_what_destroyed_plans_held);
     tcase_add_test(tests, a_plan_has_its_memory_before_it_executes);
-    if (settings.depth > 1)
+    if (settings.depth > 1) {
+        tcase_add_test(tests, a_buffer_of_over_2_gib_is_allocated_and_filled);
         tcase_add_test(tests, a_gpu_that_the_program_has_filled_is_passed_over);
+    }
     tcase_add_loop_test(tests, a_device_that_miscompiles_is_not_used, 0, COUNT(miscompiled));
     tcase_add_loop_test(tests, a_rarely_used_stage_is_checked_too, 0, 2);
     tcase_add_test(tests, a_compiler_that_refuses_a_kernel_is_asked_once);
