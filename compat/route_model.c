@@ -228,6 +228,15 @@ static bool takes_two_passes(const struct problem *problem, int axis)
                                                      : cpu_rates.longest_line);
 }
 
+/* Such a row does not fill a vector. */
+static bool has_short_rows(const struct problem *problem, int axis)
+{
+    const int64_t vector_bytes = 64;
+    const int64_t reals = period(problem, axis) * (clf_problem_axis_is_real(problem, axis) ? 1 : 2);
+    return axis == problem->dims.rank - 1 &&
+           reals * (int64_t)real_bytes(problem->precision) < vector_bytes;
+}
+
 /* Nanoseconds for each real that a CPU device cannot move by whole vectors. It gathers those of a
  * short axis from several lines at once, and takes those of a long one alone. */
 static double cpu_moves(const struct problem *problem, int axis, bool estimating)
@@ -238,6 +247,8 @@ static double cpu_moves(const struct problem *problem, int axis, bool estimating
         moves = is_long ? 4 : 2;
     else if (clf_problem_axis_is_real(problem, axis) && (is_long || period(problem, axis) % 2))
         moves += 2;
+    else if (has_short_rows(problem, axis))
+        moves = 2;
     return moves * (is_long ? cpu_rates.alone : cpu_rates.gathered)[estimating];
 }
 

@@ -78,28 +78,30 @@ INLINE void pack_bunch(const struct call *c, const struct tile *tile, int b)
 
 INLINE bunch roots_in_lanes(const struct call *c, const struct line *line, bool from_start, int k)
 {
-    real parts[2 * LANES];
+    union parts parts;
     for (int lane = 0; lane < LANES; lane++) {
         const idx rest = (from_start ? line[lane].at[REST] : 0) + k * (idx)c->g->rest_step;
         const cplx root = two_level_root(c, line[lane].at[DIGIT] * rest);
-        parts[lane] = root.x;
-        parts[LANES + lane] = root.y;
+        parts.at[lane] = root.x;
+        parts.at[LANES + lane] = root.y;
     }
-    return read_bunch(parts);
+    return parts.whole;
 }
 
 /* Each lane has roots of its own, so a point's is the product of two from short lists. */
 INLINE void twiddle_bunch(const struct call *c, const struct tile *tile, int b)
 {
-    bunch steps[32];
+    local bunch *points = tile->points + b * PITCH;
+    global const ushort *slots = tile->slots[IN];
+    struct multiplier steps[32];
     const int run = min(LENGTH, LENGTH > 512 ? 32 : LENGTH > 128 ? 16 : 8);
     for (int i = 0; i < run; i++)
-        steps[i] = roots_in_lanes(c, tile->line + b * LANES, false, i);
+        steps[i] = multiplier_of(roots_in_lanes(c, tile->line + b * LANES, false, i));
     for (int start = 0; start < LENGTH; start += run) {
         const bunch root = roots_in_lanes(c, tile->line + b * LANES, true, start);
-        for (int i = 0; i < min(run, LENGTH - start); i++) {
-            local bunch *point = &POINT(IN, b, start + i);
-            *point = mul_bunches(mul_bunches(*point, steps[i]), root);
+        for (int i = 0, count = min(run, LENGTH - start); i < count; i++) {
+            local bunch *point = points + slots[start + i];
+            *point = mul_bunches(times(*point, steps[i]), root);
         }
     }
 }
@@ -112,7 +114,7 @@ INLINE void cross_lanes(const struct call *c, const struct tile *tile, int b)
     global const real *roots = (global const real *)c->digit_roots;
     for (int k = 0, length = LENGTH; k < length; k++)
         points[slots[k]] = mul_bunches(transform_lanes(points[slots[k]]),
-                                       separate(read_bunch(roots + 2 * LANES * k)));
+                                       separate(BUNCH_AT(roots + 2 * LANES * k)));
 }
 
 INLINE void multiply_pairs(const struct call *c, local bunch *points, global const ushort *slots,
@@ -134,14 +136,15 @@ INLINE void multiply_bunch(const struct call *c, const struct line *line, local 
 {
     bool alike = true;
     FOR_LANES alike &= line[lane].at[POSITION] == line->at[POSITION];
-    for (int k = 0; k < LENGTH; k++) {
-        bunch factors = spread(factor_of(c, spectrum, *line, k));
-        if (!alike) {
-            real parts[2 * LANES];
-            FOR_LANES vstore2(factor_of(c, spectrum, line[lane], k), lane, parts);
-            factors = separate(read_bunch(parts));
+    for (int k = 0, length = LENGTH; k < length; k++) {
+        local bunch *point = points + slots[k];
+        if (alike) {
+            *point = conjugate_bunch(turn(*point, factor_of(c, spectrum, *line, k)));
+        } else {
+            union parts factors;
+            FOR_LANES vstore2(factor_of(c, spectrum, line[lane], k), lane, factors.at);
+            *point = conjugate_bunch(mul_bunches(*point, separate(factors.whole)));
         }
-        points[slots[k]] = conjugate_bunch(mul_bunches(points[slots[k]], factors));
     }
 }
 

@@ -64,7 +64,7 @@ AS_WRITTEN void share_out(const struct call *c, const struct tile *tile, int sid
         const idx position = partial ? line->at[POSITION] : 0;
         const bool fits = is_dense && (b + 1) * LANES <= tile->lines &&
                           (!s->by_column || lie_side_by_side(c, line, side, partial));
-        idx inside = s->by_column ? s->count : s->count - s->count % STEP;
+        idx inside = s->by_column || s->count >= LANES ? s->count : 0;
         if (fits && partial)
             inside = min(inside, max(c->g->length[side] - position - LANES + step, (idx)0) / step);
         s->of[b].from = fits ? inside : 0;
@@ -85,35 +85,22 @@ AS_WRITTEN void share_out(const struct call *c, const struct tile *tile, int sid
                          end = min(start + along, s.of[t / LANES].to);                             \
                      k < end; k++)
 
-/* Rows that lie a power of two apart share a cache set, so each is taken alone for a stretch. */
-#define STRETCH (4 * LANES)
+/* The last square may overlap the one before. */
+#define FOR_SQUARES(count)                                                                         \
+    for (int next = 0, k; k = min(next, (count) - LANES), next < (count); next += LANES)
 
 INLINE void read_rows(const struct call *c, const struct tile *tile, int b, int count)
 {
     const real sign = (int)c->g->sign[IN];
     local bunch *points = tile->points + b * PITCH;
-    real rows[LANES][2 * STRETCH] __attribute__((aligned(64)));
-    for (int start = 0; start < count; start += STRETCH) {
-        const int first = max(0, min(start, count - STRETCH));
-        for (int lane = 0; lane < LANES; lane++) {
-            global const real *row = c->in + tile->line[b * LANES + lane].at[IN] + 2 * first;
-            if (count < STRETCH)
-                for (int k = 0; k < count; k += STEP)
-                    write_square(read_square(row + 2 * k), rows[lane] + 2 * k);
-            else
-                UNROLL for (int k = 0; k < STRETCH; k += LANES)
-                    write_bunch(read_bunch(row + 2 * k), rows[lane] + 2 * k);
-        }
-        global const ushort *slots = tile->slots[IN] + first;
-        for (long k = 0; k < min(count, STRETCH); k += STEP) {
-            lanes x[LANES / 2];
-            UNROLL for (int i = 0; i < LANES / 2; i++)
-                x[i] = (lanes)(read_square(rows[i] + 2 * k),
-                               read_square(rows[i + LANES / 2] + 2 * k));
-            transpose_squares(x);
-            UNROLL for (int i = 0; i < STEP; i++)
-                points[slots[k + i]] = (bunch)(x[2 * i], x[2 * i + 1] * sign);
-        }
+    global const ushort *slots = tile->slots[IN];
+    global const real *rows[LANES];
+    FOR_LANES rows[lane] = c->in + tile->line[b * LANES + lane].at[IN];
+    FOR_SQUARES(count) {
+        bunch x[LANES];
+        FOR_LANES x[lane] = BUNCH_AT(rows[lane] + 2 * k);
+        rows_to_bunches(x);
+        FOR_LANES points[slots[k + POINT_IN(lane)]] = scale_parts(x[lane], 1, sign);
     }
 }
 
@@ -121,80 +108,75 @@ INLINE void write_rows(const struct call *c, const struct tile *tile, int b, int
                        cplx factors)
 {
     local const bunch *points = tile->points + b * PITCH;
-    real rows[LANES][2 * STRETCH] __attribute__((aligned(64)));
-    for (int start = 0; start < count; start += STRETCH) {
-        const int first = max(0, min(start, count - STRETCH));
-        global const ushort *slots = tile->slots[OUT] + first;
-        for (long k = 0; k < min(count, STRETCH); k += STEP) {
-            lanes x[LANES / 2];
-            UNROLL for (int i = 0; i < STEP; i++) {
-                const bunch v = points[slots[k + i]];
-                x[2 * i] = v.lo * factors.x;
-                x[2 * i + 1] = v.hi * factors.y;
-            }
-            transpose_squares(x);
-            UNROLL for (int i = 0; i < LANES / 2; i++) {
-                write_square(x[i].lo, rows[i] + 2 * k);
-                write_square(x[i].hi, rows[i + LANES / 2] + 2 * k);
-            }
-        }
-        for (int lane = 0; lane < LANES; lane++) {
-            global real *row = c->out + tile->line[b * LANES + lane].at[OUT] + 2 * first;
-            if (count < STRETCH)
-                for (int k = 0; k < count; k += STEP)
-                    write_square(read_square(rows[lane] + 2 * k), row + 2 * k);
-            else
-                UNROLL for (int k = 0; k < STRETCH; k += LANES)
-                    write_bunch(read_bunch(rows[lane] + 2 * k), row + 2 * k);
-        }
+    global const ushort *slots = tile->slots[OUT];
+    global real *rows[LANES];
+    FOR_LANES rows[lane] = c->out + tile->line[b * LANES + lane].at[OUT];
+    FOR_SQUARES(count) {
+        bunch x[LANES];
+        FOR_LANES x[lane] = points[slots[k + POINT_IN(lane)]] * spread(factors);
+        bunches_to_rows(x);
+        FOR_LANES BUNCH_AT(rows[lane] + 2 * k) = x[lane];
     }
 }
 
 INLINE bunch chirps_in_lanes(const struct call *c, const struct tile *tile, int b, int k)
 {
     const idx position = tile->line[b * LANES].at[POSITION] + k * c->g->position_step;
-    return separate(read_bunch((global const real *)(c->chirp + position)));
+    return separate(BUNCH_AT(c->chirp + position));
 }
 
-/* A processor does not foresee steps across pages, so columns ask for what comes 32 bunches on. */
+/* A processor does not foresee steps across pages, so columns ask for what comes 32 bunches on.
+ * A bunch may lie across two cache lines: each asks for its last, and a row for its first. */
 INLINE idx distance_ahead(const struct tile *tile, const struct sharing *s)
 {
-    return max(32 / tile->bunches, 2) * s->apart + 2 * LANES - 1;
+    return max(32 / tile->bunches, 2) * s->apart;
 }
 
+#define LAST_REAL (2 * LANES - 1)
+
+/* A store of a vector could change anything, as far as the compiler knows, so the loops over columns
+ * keep their bounds in variables. */
 INLINE void read_columns(const struct call *c, const struct tile *tile, const struct sharing *s)
 {
     const real sign = (int)c->g->sign[IN];
-    const idx ahead = distance_ahead(tile, s);
+    const idx ahead = distance_ahead(tile, s), apart = s->apart, pitch = PITCH;
+    const int bunches = tile->bunches;
     const bool chirped = IN_PARTIAL && IN_CHIRPED;
-    for (int k = 0; k < s->count; k++) {
-        global const real *row = c->in + k * s->apart;
-        local bunch *points = &POINT(IN, 0, k);
-        FOR_BUNCHES(tile) if (k < s->of[b].from) {
-            ASK_FOR(row + ahead + s->of[b].start);
-            const bunch v = scale_parts(separate(read_bunch(row + s->of[b].start)), 1, sign);
-            points[b * PITCH] = chirped ? mul_bunches(v, chirps_in_lanes(c, tile, b, k)) : v;
-        } else if (k >= s->of[b].to) {
-            points[b * PITCH] = 0;
-        }
+    global const real *row = c->in;
+    for (int k = 0, count = s->count; k < count; k++, row += apart) {
+        local bunch *point = &POINT(IN, 0, k);
+        ASK_FOR(row + ahead + s->of[0].start);
+        for (int b = 0; b < bunches; b++, point += pitch)
+            if (k < s->of[b].from) {
+                global const real *at = row + s->of[b].start;
+                ASK_FOR(at + ahead + LAST_REAL);
+                const bunch v = scale_parts(separate(BUNCH_AT(at)), 1, sign);
+                *point = chirped ? mul_bunches(v, chirps_in_lanes(c, tile, b, k)) : v;
+            } else if (IN_PARTIAL && k >= s->of[b].to) {
+                *point = 0;
+            }
     }
 }
 
 INLINE void write_columns(const struct call *c, const struct tile *tile, const struct sharing *s,
                           cplx factors)
 {
-    const idx ahead = distance_ahead(tile, s);
+    const idx ahead = distance_ahead(tile, s), apart = s->apart, pitch = PITCH;
+    const int bunches = tile->bunches;
     const bool chirped = OUT_PARTIAL && OUT_CHIRPED;
-    for (int k = 0; k < s->most_to; k++) {
-        global real *row = c->out + k * s->apart;
-        local const bunch *points = &POINT(OUT, 0, k);
-        FOR_BUNCHES(tile) if (k < s->of[b].from) {
-            ASK_FOR(row + ahead + s->of[b].start);
-            bunch v = points[b * PITCH];
-            if (chirped)
-                v = mul_bunches(conjugate_bunch(v), chirps_in_lanes(c, tile, b, k));
-            write_bunch(INTERLEAVE(scale_parts(v, factors.x, factors.y)), row + s->of[b].start);
-        }
+    global real *row = c->out;
+    for (int k = 0, count = s->most_to; k < count; k++, row += apart) {
+        local const bunch *point = &POINT(OUT, 0, k);
+        ASK_FOR(row + ahead + s->of[0].start);
+        for (int b = 0; b < bunches; b++, point += pitch)
+            if (k < s->of[b].from) {
+                global real *at = row + s->of[b].start;
+                ASK_FOR(at + ahead + LAST_REAL);
+                bunch v = *point;
+                if (chirped)
+                    v = mul_bunches(conjugate_bunch(v), chirps_in_lanes(c, tile, b, k));
+                BUNCH_AT(at) = INTERLEAVE(v * spread(factors));
+            }
     }
 }
 

@@ -23,7 +23,7 @@ INLINE struct starts starts_of(const struct line *line, int side)
 INLINE lanes gather(global const real *p, const struct starts *s)
 {
     if (s->adjacent)
-        return read_lanes(p + s->of[0]);
+        return LANES_AT(p + s->of[0]);
 #if LANES == 8
     return (lanes)(p[s->of[0]], p[s->of[1]], p[s->of[2]], p[s->of[3]], p[s->of[4]], p[s->of[5]],
                    p[s->of[6]], p[s->of[7]]);
@@ -35,12 +35,11 @@ INLINE lanes gather(global const real *p, const struct starts *s)
 INLINE void scatter(lanes v, global real *p, const struct starts *s)
 {
     if (s->adjacent) {
-        write_lanes(v, p + s->of[0]);
+        LANES_AT(p + s->of[0]) = v;
         return;
     }
-    real parts[LANES];
-    write_lanes(v, parts);
-    FOR_LANES p[s->of[lane]] = parts[lane];
+    const union parts parts = {(bunch)(v, v)};
+    FOR_LANES p[s->of[lane]] = parts.at[lane];
 }
 
 #undef X

@@ -7,17 +7,20 @@
 #define ASK_FOR(address)
 #endif
 
+/* Vectors at any address. PoCL's vload and vstore would move them in pieces of 16 bytes. */
+typedef struct __attribute__((packed, may_alias)) { bunch whole; } loose_bunch;
+typedef struct __attribute__((packed, may_alias)) { lanes whole; } loose_lanes;
+#define BUNCH_AT(p) ((global loose_bunch *)(p))->whole
+#define LANES_AT(p) ((global loose_lanes *)(p))->whole
+
+union parts {
+    bunch whole;
+    real at[2 * LANES];
+};
+
 #if LANES == 8
-#define read_bunch(p) vload16(0, p)
-#define write_bunch(v, p) vstore16(v, 0, p)
-#define read_lanes(p) vload8(0, p)
-#define write_lanes(v, p) vstore8(v, 0, p)
 #define INTERLEAVE(v) (v).s08192a3b4c5d6e7f
 #else
-#define read_bunch(p) vload8(0, p)
-#define write_bunch(v, p) vstore8(v, 0, p)
-#define read_lanes(p) vload4(0, p)
-#define write_lanes(v, p) vstore4(v, 0, p)
 #define INTERLEAVE(v) (v).s04152637
 #endif
 
@@ -34,12 +37,17 @@ INLINE bunch spread(cplx a)
 
 INLINE bunch scale_parts(bunch a, real re, real im)
 {
-    return (bunch)(a.lo * re, a.hi * im);
+    return a * spread((cplx)(re, im));
+}
+
+INLINE bunch swap_parts(bunch a)
+{
+    return (bunch)(a.hi, a.lo);
 }
 
 INLINE bunch conjugate_bunch(bunch a)
 {
-    return (bunch)(a.lo, -a.hi);
+    return scale_parts(a, 1, -1);
 }
 
 INLINE bunch bunch_over_i(bunch a)
@@ -47,21 +55,42 @@ INLINE bunch bunch_over_i(bunch a)
     return (bunch)(a.hi, -a.lo);
 }
 
+/* A factor in the form that makes a product two operations on whole vectors. */
+struct multiplier {
+    bunch straight, swapped;
+};
+
+INLINE struct multiplier multiplier_of(bunch b)
+{
+    const struct multiplier m = {(bunch)(b.lo, b.lo), scale_parts((bunch)(b.hi, b.hi), -1, 1)};
+    return m;
+}
+
+INLINE bunch times(bunch a, struct multiplier m)
+{
+    return a * m.straight + swap_parts(a) * m.swapped;
+}
+
 INLINE bunch mul_bunches(bunch a, bunch b)
 {
-    return (bunch)(a.lo * b.lo - a.hi * b.hi, a.lo * b.hi + a.hi * b.lo);
+    return times(a, multiplier_of(b));
+}
+
+INLINE bunch turn_by_parts(bunch a, real re, real im)
+{
+    return a * re + swap_parts(a) * scale_parts((bunch)(im), -1, 1);
 }
 
 INLINE bunch turn(bunch a, cplx b)
 {
-    return mul_bunches(a, spread(b));
+    return turn_by_parts(a, b.x, b.y);
 }
 
 /* Read one by one, the parts are spread as they are loaded. */
 INLINE bunch turn_by(bunch a, global const cplx *b)
 {
     global const real *parts = (global const real *)b;
-    return mul_bunches(a, (bunch)((lanes)(parts[0]), (lanes)(parts[1])));
+    return turn_by_parts(a, parts[0], parts[1]);
 }
 
 INLINE cplx lane_of(local const bunch *v, int lane)
@@ -95,32 +124,52 @@ INLINE bunch transform_lanes(bunch v)
 #endif
 }
 
-/* Rows are transposed in squares of 16 bytes, which no processor finds hard. A square holds STEP
- * points of half of the lanes, and the same steps take it back. */
+/* A square of LANES rows of LANES points is transposed in steps that are cheap in registers of any
+ * width. Each deals the reals of two vectors into two others: by halves, by quarters, or within the
+ * quarters. `which` names the share of one of those. Listed one by one, the reals of a quarter
+ * compile to a single shuffle. */
+#define HALVES(a, b, which) (bunch)(a.which, b.which)
+#define QUARTERS(a, b, which)                                                                      \
+    (bunch)(REALS(a.lo.which), REALS(b.lo.which), REALS(a.hi.which), REALS(b.hi.which))
 #if LANES == 8
-#define STEP 2
-#define read_square(p) vload4(0, p)
-#define write_square(v, p) vstore4(v, 0, p)
-
-INLINE void transpose_squares(lanes *x)
-{
-    const bunch first = (bunch)(x[0], x[1]), second = (bunch)(x[2], x[3]);
-    const lanes a = first.s08194c5d, b = first.s2a3b6e7f;
-    const lanes d = second.s08194c5d, e = second.s2a3b6e7f;
-    x[0] = (lanes)(a.s01, d.s01, a.s45, d.s45);
-    x[1] = (lanes)(a.s23, d.s23, a.s67, d.s67);
-    x[2] = (lanes)(b.s01, e.s01, b.s45, e.s45);
-    x[3] = (lanes)(b.s23, e.s23, b.s67, e.s67);
-}
+#define REALS(v) v.x, v.y, v.z, v.w
+#define ZIPPED(a, b, which) a.which.x, b.which.x, a.which.y, b.which.y
+#define UNZIPPED(a, b, which) a.which.x, a.which.y, b.which.x, b.which.y
 #else
-#define STEP 1
-#define read_square(p) vload2(0, p)
-#define write_square(v, p) vstore2(v, 0, p)
-
-INLINE void transpose_squares(lanes *x)
-{
-    const bunch both = (bunch)(x[0], x[1]);
-    x[0] = both.s0426;
-    x[1] = both.s1537;
-}
+#define REALS(v) v.x, v.y
+#define ZIPPED(a, b, which) a.which, b.which
+#define UNZIPPED ZIPPED
 #endif
+#define IN_QUARTERS(DEAL, a, b, which)                                                             \
+    (bunch)(DEAL(a.lo.lo, b.lo.lo, which), DEAL(a.lo.hi, b.lo.hi, which),                          \
+            DEAL(a.hi.lo, b.hi.lo, which), DEAL(a.hi.hi, b.hi.hi, which))
+#define ZIP(a, b, which) IN_QUARTERS(ZIPPED, a, b, which)
+#define UNZIP(a, b, which) IN_QUARTERS(UNZIPPED, a, b, which)
+
+#define DEAL_PAIRS(x, apart, DEAL, first, second)                                                  \
+    UNROLL for (int i = 0; i < LANES; i++) if (!(i & (apart))) {                                   \
+        const bunch a = x[i], b = x[i + (apart)];                                                  \
+        x[i] = DEAL(a, b, first);                                                                  \
+        x[i + (apart)] = DEAL(a, b, second);                                                       \
+    }
+
+/* Which point of the rows is in x[i], once those are bunches. */
+#define POINT_IN(i) ((i) / 2 + (i) % 2 * (LANES / 2))
+
+INLINE void rows_to_bunches(bunch *x)
+{
+    DEAL_PAIRS(x, LANES / 2, QUARTERS, lo, hi)
+    DEAL_PAIRS(x, LANES / 4, ZIP, lo, hi)
+    if (LANES == 8)
+        DEAL_PAIRS(x, 1, ZIP, lo, hi)
+    DEAL_PAIRS(x, 1, HALVES, lo, hi)
+}
+
+INLINE void bunches_to_rows(bunch *x)
+{
+    DEAL_PAIRS(x, 1, HALVES, lo, hi)
+    if (LANES == 8)
+        DEAL_PAIRS(x, 1, UNZIP, even, odd)
+    DEAL_PAIRS(x, LANES / 4, UNZIP, even, odd)
+    DEAL_PAIRS(x, LANES / 2, QUARTERS, lo, hi)
+}

@@ -129,6 +129,7 @@ START_TEST(a_cpu_device_wins_only_what_fftw_finds_hard)
     ck_assert(wins(1009, 32768, two_cores));
     ck_assert(!wins(1 << 16, 1, two_cores));
     ck_assert(!wins(256, 4096, two_cores));
+    ck_assert(!wins(7, 1 << 22, two_cores));
 }
 END_TEST
 
