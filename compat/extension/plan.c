@@ -41,8 +41,10 @@ static struct plan *plan_with_wisdom(struct device *device, const struct problem
 
 static clfftw_status blame_callbacks(char *log, char **wanted)
 {
+    /* A linker only names the function that is missing, perhaps after remarks on our kernel. */
     const char *line = strstr(log, "error:");
-    line = line ? line : strstr(log, "clfftw_"); /* the linker names a function that is missing */
+    line = line ? line : strstr(log, "clfftw_load");
+    line = line ? line : strstr(log, "clfftw_store");
     while (line && line > log && line[-1] != '\n')
         line--;
     line = line ? line : log;

@@ -63,7 +63,8 @@ START_TEST(a_callback_that_does_not_compile_returns_the_log)
     ck_assert_ptr_null(plan);
     ck_assert_msg(strstr(log, broken[_i].in_log), "the log is: %s", log);
     ck_assert_ptr_nonnull(strstr(clfftw_last_error(), "a callback does not compile: "));
-    ck_assert_ptr_nonnull(strstr(clfftw_last_error(), broken[_i].in_log));
+    ck_assert_msg(strstr(clfftw_last_error(), broken[_i].in_log), "\"%s\" from the log: %s",
+                  clfftw_last_error(), log);
     free(log);
 }
 END_TEST
