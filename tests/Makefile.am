@@ -14,7 +14,7 @@ endif
 EXTRA_DIST = caps.h installed leaks.supp prefix runner.h
 AM_TESTS_ENVIRONMENT = export CLFFTW_ROUTE=device CC='$(CC)' CFLAGS='$(CFLAGS)' MAKE='$(MAKE)' \
 	PKG_CONFIG='$(PKG_CONFIG)' top_srcdir='$(abs_top_srcdir)' top_builddir='$(abs_top_builddir)' \
-	bindir='$(bindir)' mandir='$(mandir)' have_mpi='$(have_mpi)' \
+	bindir='$(bindir)' mandir='$(mandir)' docdir='$(docdir)' have_mpi='$(have_mpi)' \
 	libdir='$(libdir)' includedir='$(includedir)' pkgconfigdir='$(pkgconfigdir)';
 
 installcheck-local:
