@@ -100,6 +100,7 @@ struct shape {
     int exchange_points;                   /* the size of local memory */
     struct exchange exchanges[MAX_STAGES]; /* after each stage but the last */
     int pitches[2];                        /* by side, between parked lines */
+    int spare_bunches;                     /* after a CPU's tile, for rows of reals on their way */
 };
 
 struct kernel {

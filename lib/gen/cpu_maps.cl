@@ -85,10 +85,6 @@ AS_WRITTEN void share_out(const struct call *c, const struct tile *tile, int sid
                          end = min(start + along, s.of[t / LANES].to);                             \
                      k < end; k++)
 
-/* The last square may overlap the one before. */
-#define FOR_SQUARES(count)                                                                         \
-    for (int next = 0, k; k = min(next, (count) - LANES), next < (count); next += LANES)
-
 INLINE void read_rows(const struct call *c, const struct tile *tile, int b, int count)
 {
     const real sign = (int)c->g->sign[IN];
@@ -96,7 +92,7 @@ INLINE void read_rows(const struct call *c, const struct tile *tile, int b, int 
     global const ushort *slots = tile->slots[IN];
     global const real *rows[LANES];
     FOR_LANES rows[lane] = c->in + tile->line[b * LANES + lane].at[IN];
-    FOR_SQUARES(count) {
+    FOR_SQUARES(count, LANES) {
         bunch x[LANES];
         FOR_LANES x[lane] = BUNCH_AT(rows[lane] + 2 * k);
         rows_to_bunches(x);
@@ -111,7 +107,7 @@ INLINE void write_rows(const struct call *c, const struct tile *tile, int b, int
     global const ushort *slots = tile->slots[OUT];
     global real *rows[LANES];
     FOR_LANES rows[lane] = c->out + tile->line[b * LANES + lane].at[OUT];
-    FOR_SQUARES(count) {
+    FOR_SQUARES(count, LANES) {
         bunch x[LANES];
         FOR_LANES x[lane] = points[slots[k + POINT_IN(lane)]] * spread(factors);
         bunches_to_rows(x);
@@ -180,39 +176,46 @@ INLINE void write_columns(const struct call *c, const struct tile *tile, const s
     }
 }
 
-/* What fetch and deliver are to one line. */
-INLINE bunch fetch_bunch(const struct call *c, const struct starts *line, idx k)
+/* What fetch is to one point of one line, for points `from` to `to` of a bunch. */
+INLINE void fetch_bunch(const struct call *c, const struct tile *tile, int b, struct starts starts,
+                        int from, int to)
 {
-    bunch v;
-    if (IN_VIEW != DIRECT) {
-        v = read_view(c, line, k);
-    } else {
-        v = (bunch)(X(k), (lanes)(0));
-        if (IN_STORAGE != REAL)
-            v.hi = gather(c->in_imag + k * c->g->stride[IN], line);
-    }
-    if (IN_STORAGE != REAL || IN_PACKING == FOLDED)
-        v.hi *= (real)(int)c->g->sign[IN];
-    return v;
-}
-
-INLINE void deliver_bunch(const struct call *c, const struct starts *line, idx k, bunch v)
-{
-    if (OUT_VIEW != DIRECT) {
-        write_view(c, line, k, v);
-    } else {
-        Y(k, v.lo);
-        if (OUT_STORAGE != REAL)
-            scatter(v.hi, c->out_imag + k * c->g->stride[OUT], line);
+    const struct starts *line = &starts;
+    local bunch *points = tile->points + b * PITCH;
+    global const ushort *slots = tile->slots[IN];
+    for (idx k = from; k < to; k++) {
+        bunch v = IN_VIEW != DIRECT ? read_view(c, line, k) : (bunch)(X(k), (lanes)(0));
+        if (IN_VIEW == DIRECT && IN_STORAGE != REAL)
+            v.hi = gather(c->in_imag, k * c->g->stride[IN], line);
+        if (IN_STORAGE != REAL || IN_PACKING == FOLDED)
+            v.hi *= (real)(int)c->g->sign[IN];
+        points[slots[k]] = v;
     }
 }
 
-/* The bunches of a column share cache lines, so they take turns. */
-#define FOR_WHAT_IS_GATHERED(s, by_column)                                                         \
-    for (int start = s->least_from, along = by_column ? 4 : s->count; start < s->count;            \
-         start += along)                                                                           \
-        for (int b = 0; b < tile->lines / LANES; b++)                                              \
-            for (int k = max(start, s->of[b].from); k < min(start + along, s->count); k++)
+INLINE void deliver_bunch(const struct call *c, const struct tile *tile, int b,
+                          struct starts starts, int from, int to, cplx factors)
+{
+    const struct starts *line = &starts;
+    local const bunch *points = tile->points + b * PITCH;
+    global const ushort *slots = tile->slots[OUT];
+    for (idx k = from; k < to; k++) {
+        const bunch v = points[slots[k]] * spread(factors);
+        if (OUT_VIEW != DIRECT) {
+            write_view(c, line, k, v);
+        } else {
+            Y(k, v.lo);
+            if (OUT_STORAGE != REAL)
+                scatter(v.hi, c->out_imag, k * c->g->stride[OUT], line);
+        }
+    }
+}
+
+/* The bunches of a column share cache lines, so they take turns. A row has one turn. */
+#define FOR_TURNS(s, by_column)                                                                    \
+    for (int start = s->least_from, along = by_column ? 4 : s->count, end;                         \
+         end = min(start + along, s->count), start < s->count; start = end)                        \
+        for (int b = 0; b < tile->lines / LANES; b++)
 
 /* Leaves to the maps only a bunch that is not full. */
 INLINE void mark_gathered(const struct tile *tile, struct sharing *s)
@@ -220,6 +223,23 @@ INLINE void mark_gathered(const struct tile *tile, struct sharing *s)
     s->least_from = tile->lines % LANES ? 0 : s->count;
     for (int b = 0; b < tile->lines / LANES; b++)
         s->of[b].from = s->count;
+}
+
+/* The length of a row that a map takes real by real, leaving none out; or 0. */
+#define SINGLE_REALS(SIDE, s)                                                                      \
+    (SIDE##_BY_COLUMN || SIDE##_VIEW == ODD_COUNT ? 0                                              \
+     : SIDE##_VIEW != DIRECT                      ? c->g->reals                                    \
+     : SIDE##_STORAGE == REAL                     ? s->count                                       \
+                                                  : 0)
+
+INLINE struct row_copy row_copy_for(const struct call *c, const struct tile *tile, int side,
+                                    idx reals)
+{
+    const idx stride = c->g->stride[side];
+    const bool fits = abs(stride) == 1 && reals >= 2 * LANES && reals <= 2 * SPARE_BUNCHES;
+    const struct row_copy copy = {fits ? reals : 0, stride < 0 ? 1 - reals : 0,
+                                  (local lanes *)(tile->points + TILE / LANES * PITCH)};
+    return copy;
 }
 
 AS_WRITTEN void find_starts(const struct tile *tile, int side, struct starts *starts)
@@ -230,9 +250,13 @@ AS_WRITTEN void find_starts(const struct tile *tile, int side, struct starts *st
 INLINE void gather_tile(const struct call *c, const struct tile *tile, struct sharing *s)
 {
     struct starts starts[MAX_TILE / LANES];
+    const struct row_copy copy = row_copy_for(c, tile, IN, SINGLE_REALS(IN, s));
     find_starts(tile, IN, starts);
-    FOR_WHAT_IS_GATHERED(s, IN_BY_COLUMN)
-        POINT(IN, b, k) = fetch_bunch(c, starts + b, k);
+    FOR_TURNS(s, IN_BY_COLUMN) {
+        if (copy.reals)
+            copy_rows_in(c->in, starts + b, copy);
+        fetch_bunch(c, tile, b, through(copy, starts[b]), max(start, s->of[b].from), end);
+    }
     mark_gathered(tile, s);
 }
 
@@ -240,9 +264,13 @@ INLINE void scatter_tile(const struct call *c, const struct tile *tile, struct s
                          cplx factors)
 {
     struct starts starts[MAX_TILE / LANES];
+    const struct row_copy copy = row_copy_for(c, tile, OUT, SINGLE_REALS(OUT, s));
     find_starts(tile, OUT, starts);
-    FOR_WHAT_IS_GATHERED(s, OUT_BY_COLUMN)
-        deliver_bunch(c, starts + b, k, scale_parts(POINT(OUT, b, k), factors.x, factors.y));
+    FOR_TURNS(s, OUT_BY_COLUMN) {
+        deliver_bunch(c, tile, b, through(copy, starts[b]), max(start, s->of[b].from), end, factors);
+        if (copy.reals)
+            copy_rows_out(c->out, starts + b, copy);
+    }
     mark_gathered(tile, s);
 }
 

@@ -11,6 +11,7 @@
 typedef struct __attribute__((packed, may_alias)) { bunch whole; } loose_bunch;
 typedef struct __attribute__((packed, may_alias)) { lanes whole; } loose_lanes;
 #define BUNCH_AT(p) ((global loose_bunch *)(p))->whole
+#define PAIR_AT(p) ((local loose_bunch *)(p))->whole
 #define LANES_AT(p) ((global loose_lanes *)(p))->whole
 
 union parts {

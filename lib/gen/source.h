@@ -28,7 +28,7 @@ static inline bool clf_input_can_be_implied(const struct kernel *kernel)
     return !kernel->callbacks;
 }
 
-enum { TRAIT_COUNT = 24 + MAX_RADICES };
+enum { TRAIT_COUNT = 25 + MAX_RADICES };
 
 /* What a general kernel, or a CPU's, is told of the fields that a specialised one has in its
  * source. */

@@ -39,6 +39,7 @@ static struct traits traits_of(const struct kernel *kernel)
         {"TILE", kernel->shape.tile},
         {"LOOP_COUNT", kernel->loop_count},
         {"PITCH", kernel->in_lanes ? kernel->shape.pitches[INPUT] : kernel->length | 1},
+        {"SPARE_BUNCHES", kernel->shape.spare_bunches},
     }};
 }
 

@@ -61,6 +61,27 @@ static int pitch_of(const struct kernel *kernel)
     return (kernel->length + blocks + 1) | 1;
 }
 
+/* The bunches that hold a side's rows as they are stored. 0 unless it has rows of single reals. */
+static int64_t row_bunches(const struct pass *pass, enum side side)
+{
+    const struct map *map = &pass->kernel.maps[side];
+    const struct geometry *geometry = &pass->geometry;
+    if (map->partial || llabs(geometry->stride[side]) != 1)
+        return 0;
+    if (map->view == DIRECT)
+        return map->storage == REAL ? ceil_div(geometry->length[side], 2) : 0;
+    return ceil_div(geometry->reals, 2);
+}
+
+/* Such rows pass through what room the tile leaves, or else are gathered. */
+static int spare_bunches(const struct pass *pass, const struct target *target)
+{
+    const struct kernel *kernel = &pass->kernel;
+    const int64_t tile = (int64_t)kernel->shape.tile / clf_lanes(kernel->precision);
+    const int64_t wanted = max64(row_bunches(pass, INPUT), row_bunches(pass, OUTPUT));
+    return tile * pitch_of(kernel) + wanted <= room(target) ? (int)wanted : 0;
+}
+
 /* Odd radices come first, and then powers of two up to `even`. 16 is better as 4 times 4. */
 static int next_radix(int length, int even)
 {
@@ -155,7 +176,7 @@ int clf_list_lane_shapes(const struct pass *pass, const struct target *target,
     return count;
 }
 
-void clf_apply_lane_shape(struct pass *pass, const struct shape *shape)
+void clf_apply_lane_shape(struct pass *pass, const struct shape *shape, const struct target *target)
 {
     struct kernel *kernel = &pass->kernel;
     kernel->in_lanes = true;
@@ -167,7 +188,9 @@ void clf_apply_lane_shape(struct pass *pass, const struct shape *shape)
     }
     kernel->shape = *shape;
     kernel->shape.pitches[INPUT] = pitch_of(kernel);
-    kernel->shape.exchange_points = pitch_of(kernel) * shape->tile;
+    kernel->shape.spare_bunches = spare_bunches(pass, target);
+    kernel->shape.exchange_points =
+        pitch_of(kernel) * shape->tile + kernel->shape.spare_bunches * clf_lanes(kernel->precision);
     struct table table = {.n = kernel->length, .factor_count = shape->radix_count};
     for (int i = 0; i < shape->radix_count; i++)
         table.factors[i] = shape->radices[i];

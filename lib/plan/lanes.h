@@ -12,6 +12,7 @@ int64_t clf_longest_lane_line(const struct target *target);
 int clf_list_lane_shapes(const struct pass *pass, const struct target *target,
                          struct candidate candidates[MAX_LANE_SHAPES]);
 
-void clf_apply_lane_shape(struct pass *pass, const struct shape *shape);
+void clf_apply_lane_shape(struct pass *pass, const struct shape *shape,
+                          const struct target *target);
 
 #endif

@@ -339,7 +339,7 @@ void clf_apply_shape(struct pass *pass, const struct shape *shape, const struct 
 {
     struct kernel *kernel = &pass->kernel;
     if (target->uses_lanes) {
-        clf_apply_lane_shape(pass, shape);
+        clf_apply_lane_shape(pass, shape, target);
         return;
     }
     kernel->shape = *shape;

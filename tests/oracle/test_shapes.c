@@ -43,6 +43,9 @@ static const char *const problems[] = {
     "f dct2,dst3 12,15 - out",
     "d dst2,dct3 9,20 - in",
     "f dct4,dst4 12,15 - out",
+    "f dst2 42 17 out",            /* rows that a CPU copies whole, forwards in and backwards out */
+    "d dst3 21 9 in",              /* the other way round, with an odd count */
+    "f dct2 150 9 out",            /* and rows whose copy has no room */
     "f fwd - 37:41:1,41:1:37 out", /* transposes */
     "d dht - 20:31:1,31:1:20 in",
     "f fwd - 100:2:3 out", /* a plain copy */
