@@ -16,7 +16,8 @@ enum {
 /* For one bunch, unless they say otherwise. */
 static const struct {
     double memory;    /* to or from memory, in a row */
-    double new_page;  /* more, for each run of a column that starts a page */
+    double column;    /* more in a column, which is not asked for during the stages */
+    double new_page;  /* more again, for each run of a column that starts a page */
     double lane;      /* one lane through a map */
     double stage;     /* to and from the nearest cache */
     double level;     /* of radix 2 */
@@ -29,7 +30,8 @@ static const struct {
     double group;
 } model = {
     .memory = 16,
-    .new_page = 60,
+    .column = 8,
+    .new_page = 30,
     .lane = 5,
     .stage = 2,
     .level = 1.2,
@@ -121,10 +123,9 @@ static double side_cycles(const struct pass *pass, enum side side, int bunches)
         (!map->partial || map->packing == PLAIN) && map->view == DIRECT && map->storage != REAL;
     const double apart =
         (double)llabs(clf_pass_point_step(pass, side)) * (double)real_bytes(pass->kernel.precision);
-    const double new_pages = map->by_column ? fmin(1, apart / PAGE_BYTES) / bunches : 0;
-    return (model.memory + model.new_page * new_pages * forgotten_share(pass)) *
-               (map->chirped ? 0.5 : 1) +
-           (is_dense ? 0 : model.lane * lanes);
+    const double new_pages = fmin(1, apart / PAGE_BYTES) / bunches * forgotten_share(pass);
+    const double column = map->by_column ? model.column + model.new_page * new_pages : 0;
+    return (model.memory + column) * (map->chirped ? 0.5 : 1) + (is_dense ? 0 : model.lane * lanes);
 }
 
 static double stage_cycles(const struct kernel *kernel)
