@@ -40,14 +40,6 @@ void accuracy_count_this_process(void)
     counting = true;
 }
 
-static ptrdiff_t points_in_one_transform(const struct spec *spec)
-{
-    ptrdiff_t points = 1;
-    for (int i = spec->loop_rank; i < spec_axis_count(spec); i++)
-        points *= spec->axes[i].n;
-    return points;
-}
-
 void accuracy_record(const struct spec *spec, double ours, double fftw)
 {
     if (!counting)
@@ -57,7 +49,7 @@ void accuracy_record(const struct spec *spec, double ours, double fftw)
         tally->worst = ours;
         spec_format(spec, tally->worst_spec);
     }
-    if (ours > 0 && fftw > 0 && points_in_one_transform(spec) >= MIN_POINTS) {
+    if (ours > 0 && fftw > 0 && spec_points(spec) >= MIN_POINTS) {
         tally->log_ratios += log(ours / fftw);
         tally->ratios++;
     }

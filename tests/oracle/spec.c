@@ -33,6 +33,14 @@ ptrdiff_t spec_elements(const struct spec *spec, enum spec_side side)
     return count;
 }
 
+ptrdiff_t spec_points(const struct spec *spec)
+{
+    ptrdiff_t points = 1;
+    for (int i = spec->loop_rank; i < spec_axis_count(spec); i++)
+        points *= spec->axes[i].n;
+    return points;
+}
+
 ptrdiff_t spec_locate(const struct spec *spec, enum spec_side side, ptrdiff_t element,
                       int64_t index[MAX_AXES])
 {

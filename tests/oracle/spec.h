@@ -116,6 +116,9 @@ ptrdiff_t spec_length(const struct spec *spec, enum spec_side side, int axis);
 
 ptrdiff_t spec_elements(const struct spec *spec, enum spec_side side);
 
+/* In one transform, by its logical lengths. */
+ptrdiff_t spec_points(const struct spec *spec);
+
 /* The reals from an array's start to an element, counted in row-major order over the axes. */
 ptrdiff_t spec_offset(const struct spec *spec, enum spec_side side, ptrdiff_t element);
 

@@ -119,6 +119,24 @@ START_TEST(any_rank_works)
 }
 END_TEST
 
+/* Every input is one number, of which only the small real part counts. */
+START_TEST(c2r_drops_what_is_not_hermitian)
+{
+    const struct spec spec = spec_parse("d c2r 472:0:1,1:1:1 - out");
+    struct arena arena = arena_create(&spec);
+    *(double *)arena.arrays[IN][0] = 0.001;
+    *(double *)arena.arrays[IN][1] = 0.7;
+    struct arena before = arena_copy(&arena);
+    void *plan = subject_plan(&arena);
+    subject_execute(&spec, plan);
+    ck_assert_double_eq_tol(*(double *)arena.arrays[OUT][0], 0.472, 1e-12);
+    ck_assert(verify_result(&before, &arena));
+    subject_destroy(&spec, plan);
+    arena_destroy(&arena);
+    arena_destroy(&before);
+}
+END_TEST
+
 START_TEST(partly_overlapping_arrays_work)
 {
     const struct spec spec = spec_with(_i, spec_parse("d fwd 6 400 in"));
@@ -235,6 +253,7 @@ Suite *contract_suite(void)
         tcase_add_test(tcase, null_arrays_mean_in_place);
         tcase_add_test(tcase, only_minus_one_is_forward);
         tcase_add_test(tcase, any_rank_works);
+        tcase_add_test(tcase, c2r_drops_what_is_not_hermitian);
         tcase_add_loop_test(tcase, partly_overlapping_arrays_work, 0, WAYS);
         tcase_add_loop_test(tcase, nan_stays_in_its_transform, 0, COUNT(batches));
         tcase_add_loop_test(tcase, cleanup_breaks_nothing, 0, WAYS);

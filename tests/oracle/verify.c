@@ -7,6 +7,7 @@
 #include "subject.h"
 
 #include <clfftw.h>
+#include <math.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
@@ -26,12 +27,27 @@ __attribute__((format(printf, 2, 3))) static bool reject(const struct spec *spec
     return false;
 }
 
-static double error_of(const struct spec *spec, const long double *got, const long double *exact)
+/* A c2r drops the part of its input that is not Hermitian, but rounds it with the rest, and in
+ * repeated input it can be nearly all. Hermitian input gives outputs of at least this energy. */
+static long double least_energy(const struct spec *spec, const long double *input)
+{
+    if (spec->kind != C2R)
+        return 0;
+    const ptrdiff_t count = spec_elements(spec, IN) * spec_parts(spec, IN);
+    long double energy = 0;
+    for (ptrdiff_t i = 0; i < count; i++)
+        energy += input[i] * input[i];
+    return energy * spec_points(spec);
+}
+
+static double error_of(const struct spec *spec, const long double *input, const long double *got,
+                       const long double *exact)
 {
     const ptrdiff_t count = spec_elements(spec, OUT) * spec_parts(spec, OUT);
     struct deviation sums = {0, 0};
     for (ptrdiff_t i = 0; i < count; i++)
         deviation_add(&sums, got[i], exact[i]);
+    sums.right = fmaxl(sums.right, least_energy(spec, input));
     return deviation_error(sums, spec);
 }
 
@@ -40,12 +56,13 @@ static bool is_accurate(const struct spec *spec, const long double *input,
 {
     long double *exact = reference_transform(spec, sizeof(long double), input);
     long double *fftw = reference_transform(spec, spec_real_bytes(spec), input);
-    const double error = error_of(spec, output, exact);
+    const double error = error_of(spec, input, output, exact);
+    const double fftw_error = error_of(spec, input, fftw, exact);
     const bool accurate = error <= MAX_ERROR;
     if (accurate)
-        accuracy_record(spec, error, error_of(spec, fftw, exact));
+        accuracy_record(spec, error, fftw_error);
     else
-        reject(spec, "the error is %.3g units of roundoff", error);
+        reject(spec, "the error is %.3g units of roundoff, and FFTW's is %.3g", error, fftw_error);
     free(exact);
     free(fftw);
     return accurate;
