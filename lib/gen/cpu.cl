@@ -1,15 +1,27 @@
 /* Drives a pass on a CPU. A group is one work-item, with one line in each lane of its vectors. The
  * length, the radices and the tile come as arguments, so one program serves every length. */
 
+/* Cache lines are fetched in pairs, and most arrays start inside one, which two groups' columns
+ * would share. So tiles start this many lines on, and a bunch that wraps round is gathered. */
+INLINE int skew_of(const struct call *c)
+{
+    const bool helps = OUT_BY_COLUMN && !OUT_PARTIAL && !CROSSES_LANES && IS_DENSE(OUT, c->out) &&
+                       c->g->loops[0].step[OUT] == 2 && c->g->loops[0].n >= 32 * LANES &&
+                       c->g->stride[OUT] % (2 * LANES) == 0;
+    const size_t start = (size_t)(c->out + c->g->origin[OUT]);
+    return helps ? -start % (2 * sizeof(bunch)) / sizeof(cplx) : 0;
+}
+
 /* Most lines follow the one before by a step of the first loop, which saves the divisions. */
 INLINE void find_lines(const struct call *c, struct tile *tile, idx first)
 {
-    const idx n = c->g->loops[0].n;
+    const idx n = c->g->loops[0].n, skew = skew_of(c);
     tile->lines = min((idx)c->g->lines - first, (idx)TILE);
     tile->bunches = (tile->lines + LANES - 1) / LANES;
     for (int t = 0; t < tile->lines;) {
-        struct line line = locate(c, first + t);
-        for (const int end = min(t + n - (first + t) % n, (idx)tile->lines); t < end; t++) {
+        const idx index = (first + t + skew) % c->g->lines;
+        struct line line = locate(c, index);
+        for (const int end = min(t + n - index % n, (idx)tile->lines); t < end; t++) {
             tile->line[t] = line;
             UNROLL for (int a = 0; a < COORDINATES; a++)
                 line.at[a] += c->g->loops[0].step[a];

@@ -36,6 +36,8 @@ static const char *const cases[] = {
     "f fwd 256:1:1 30:64:256 out",
     "d fwd - 200:301:1,301:1:200 in",
     "f fwd 48:1:20 20:48:1 in",
+    "f fwd 7:264:264 259:1:1,3:1851:1851 in unaligned",
+    "d fwd 4:1:132 130:4:1 out unaligned",
 };
 
 static struct spec reported(int index)

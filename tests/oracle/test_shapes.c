@@ -21,16 +21,17 @@ static const struct driver {
 
 /* Most leave their last work-group partly filled. */
 static const char *const problems[] = {
-    "f fwd 7 19 out",                  /* one butterfly */
-    "f bwd 120 11 in",                 /* rows */
-    "d fwd 60:11:11 11:1:1 out split", /* columns */
-    "f fwd 45:-1:3 5:-50:140 out",     /* gaps, and negative strides */
-    "f fwd 512 3 out",                 /* a row that a CPU spreads across its lanes */
-    "d bwd 1080 - in",                 /* two digits */
-    "d fwd 37 5 out",                  /* Rader's algorithm */
-    "f fwd 47 5 in",                   /* Bluestein's */
-    "d fwd 263 - out",                 /* the same in several passes */
-    "f r2c 48 9 in",                   /* folds */
+    "f fwd 7 19 out",                       /* one butterfly */
+    "f bwd 120 11 in",                      /* rows */
+    "d fwd 60:11:11 11:1:1 out split",      /* columns */
+    "f fwd 45:-1:3 5:-50:140 out",          /* gaps, and negative strides */
+    "d fwd 3:132:132 130:1:1 in unaligned", /* columns whose tiles a CPU starts further on */
+    "f fwd 512 3 out",                      /* a row that a CPU spreads across its lanes */
+    "d bwd 1080 - in",                      /* two digits */
+    "d fwd 37 5 out",                       /* Rader's algorithm */
+    "f fwd 47 5 in",                        /* Bluestein's */
+    "d fwd 263 - out",                      /* the same in several passes */
+    "f r2c 48 9 in",                        /* folds */
     "d c2r 48 5 out",
     "d r2c 1200 - out", /* a fold in a pass of its own */
     "f r2c 45 9 out",   /* odd lengths */
