@@ -16,6 +16,15 @@ static void draw_dim(struct spec *spec, int dim, const struct palette *palette,
         while (n == 1 && spec->r2r[dim] == FFTW_REDFT00);
 }
 
+/* In floating point, since the lengths of a draw that is turned down may multiply past 2^63. */
+static bool is_too_large(const struct spec *spec, const struct palette *palette)
+{
+    double elements = 1;
+    for (int i = 0; i < spec_axis_count(spec); i++)
+        elements *= (double)spec->axes[i].n;
+    return elements > (double)palette->max_points;
+}
+
 static void draw_lengths(struct spec *spec, const struct palette *palette, struct random *random)
 {
     do {
@@ -25,7 +34,7 @@ static void draw_lengths(struct spec *spec, const struct palette *palette, struc
             spec->axes[i].n = 1 + random_below(random, palette->max_loop);
         for (int i = 0; i < spec->rank; i++)
             draw_dim(spec, i, palette, random);
-    } while (spec_elements(spec, spec->kind == C2R ? OUT : IN) > palette->max_points);
+    } while (is_too_large(spec, palette));
 }
 
 /* Lists the axes from the innermost in memory: row-major, or shuffled. */

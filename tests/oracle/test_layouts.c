@@ -32,9 +32,20 @@ static struct spec of_long_lengths(int index)
     return draw_problem(&lengthy, index);
 }
 
+START_TEST(lengths_whose_product_overflows_are_not_drawn)
+{
+    static const int length = 1 << 16;
+    const struct palette palette = {0, &length, 1, 4, 0, 1, length, false, NULL};
+    for (int i = 0; i < 100; i++)
+        ck_assert_int_le(draw_problem(&palette, i).rank, 1);
+}
+END_TEST
+
 Suite *layouts_suite(void)
 {
     Suite *suite = suite_create("layouts");
+    if (my_turn())
+        tcase_add_test(add_case(suite, "draws"), lengths_whose_product_overflows_are_not_drawn);
     const int extra = settings.depth - 1;
     add_problems(suite, "few", of_few_lengths, 40 + 360 * extra, 20);
     add_problems(suite, "mixed", of_mixed_lengths, 160 * extra, 10);
