@@ -153,16 +153,16 @@ INLINE void run_pass(const struct call *c, local cplx *here, local cplx *there,
     for (int transform = 0; transform < TRANSFORMS; transform++) {
         if (transform > 0)
             multiply_lines(c, lines, here, spectrum);
-        SYNCHRONISE(CLK_LOCAL_MEM_FENCE);
         for (int done = 1; done < LENGTH;) {
+            SYNCHRONISE(CLK_LOCAL_MEM_FENCE); /* PoCL 5 crashes on one that follows the stage */
             const struct stage stage = {lines, next_radix(LENGTH / done), done, here, there, roots};
             run_stage(c, stage);
-            SYNCHRONISE(CLK_LOCAL_MEM_FENCE);
             local cplx *const filled = there;
             there = here;
             here = filled;
             done *= stage.radix;
         }
+        SYNCHRONISE(CLK_LOCAL_MEM_FENCE);
     }
     store_lines(c, lines, here);
 }
