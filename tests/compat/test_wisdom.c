@@ -131,6 +131,65 @@ START_TEST(format_1_is_written_and_read)
 }
 END_TEST
 
+static fftw_plan plan_stored(int which, unsigned flags)
+{
+    _Alignas(64) static fftw_complex in[512], out[512];
+    static const fftw_iodim axis = {SMALL, 1, 1}, loops[] = {{3, 32, 32}, {2, 16, 16}, {1, 7, 7}};
+    switch (which) {
+    case 0:
+        return fftw_plan_dft_3d(4, 1, SMALL, in, out, FFTW_BACKWARD, flags);
+    case 1:
+        return fftw_plan_dft_r2c_2d(4, SMALL, *in, in, flags);
+    case 2:
+        return fftw_plan_guru_dft_c2r(1, &axis, COUNT(loops), loops, in, *out, flags);
+    case 3:
+        return fftw_plan_guru_split_dft(1, &axis, 0, NULL, in[0], in[64], out[0], out[64], flags);
+    case 4:
+        return fftw_plan_dft_1d(SMALL, in, in + 2, FFTW_FORWARD, flags);
+    case 5:
+        return fftw_plan_r2r_2d(1, SMALL, *in, *out, FFTW_REDFT10, FFTW_RODFT01, flags);
+    default:
+        return fftw_plan_r2r_1d(SMALL, *in, *in, (fftw_r2r_kind)(which - 6), flags);
+    }
+}
+
+/* Entries are found by their words, so a problem that was spelt anew would lose users' wisdom. */
+static const char *const stored[] = {
+    "backward out-of-place dft:4:32:32 dft:16:2:2",
+    "r2c in-place dft:4:18:18 dft:16:1:2",
+    "c2r out-of-place dft:16:2:1 loop:6:32:16",
+    "forward out-of-place split dft:16:1:1",
+    "forward overlapping dft:16:2:2",
+    "r2r out-of-place dst3:16:1:1 gain:2",
+    "r2r in-place r2hc:16:1:1",
+    "r2r in-place hc2r:16:1:1",
+    "r2r in-place dht:16:1:1",
+    "r2r in-place dct1:16:1:1",
+    "r2r in-place dct3:16:1:1",
+    "r2r in-place dct2:16:1:1",
+    "r2r in-place dct4:16:1:1",
+    "r2r in-place dst1:16:1:1",
+    "r2r in-place dst3:16:1:1",
+    "r2r in-place dst2:16:1:1",
+    "r2r in-place dst4:16:1:1",
+};
+
+START_TEST(format_1_names_every_sort_of_problem)
+{
+    machine.hidden_libraries = "libfftw3";
+    for (int i = 0; i < COUNT(stored); i++) {
+        char text[128];
+        snprintf(text, sizeof text, "(clfftw_wisdom 1 double (planned estimate %s))", stored[i]);
+        fftw_forget_wisdom();
+        ck_assert_ptr_null(plan_stored(i, FFTW_ESTIMATE | FFTW_WISDOM_ONLY));
+        ck_assert(fftw_import_wisdom_from_string(text));
+        fftw_plan plan = plan_stored(i, FFTW_ESTIMATE | FFTW_WISDOM_ONLY);
+        ck_assert_msg(plan, "not found: %s", stored[i]);
+        fftw_destroy_plan(plan);
+    }
+}
+END_TEST
+
 START_TEST(what_cannot_be_used_is_kept)
 {
     static const char text[] =
@@ -204,6 +263,7 @@ TCase *wisdom_tests(void)
     tcase_add_loop_test(tests, it_travels_by_string_and_file_name, 0, COUNT(routes));
     tcase_add_loop_test(tests, exports_follow_each_other_in_a_stream, 0, COUNT(routes));
     tcase_add_test(tests, format_1_is_written_and_read);
+    tcase_add_test(tests, format_1_names_every_sort_of_problem);
     tcase_add_test(tests, what_cannot_be_used_is_kept);
     tcase_add_loop_test(tests, junk_changes_nothing, 0, 2);
     tcase_add_test(tests, a_block_that_is_cut_short_changes_nothing);
