@@ -17,7 +17,7 @@ struct stand_in;
 
 struct api_plan {
     uintptr_t mark;
-    struct delegate_plan on_fftw; /* exactly one of these two exists */
+    struct delegate_plan on_fftw; /* at most one of these two exists */
     struct device_plan *on_device;
     struct tally_row *tally; /* NULL unless a report is wanted */
     _Atomic size_t references;
@@ -40,7 +40,7 @@ static inline struct api_plan *our_plan(void *handle)
     return mark == OUR_MARK ? handle : NULL;
 }
 
-/* The real FFTW's plan behind a handle, with a NULL handle for a plan on the device. Aborts on
+/* The real FFTW's plan behind a handle, with a NULL handle where there is none. Aborts on
  * what is no plan at all. `action` is a verb for the message. */
 struct delegate_plan clf_api_plan_on_fftw(void *handle, enum precision precision,
                                           const char *action);

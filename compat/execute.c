@@ -87,7 +87,9 @@ static void run(struct api_plan *plan, const struct call *call)
     else if (delegate_plan_can_run(plan->on_fftw))
         run_on_fftw(plan->on_fftw, call);
     else
-        run_stand_in(plan, actual, "FFTW's threads were lost in a fork");
+        run_stand_in(plan, actual,
+                     plan->on_fftw.handle ? "FFTW's threads were lost in a fork"
+                                          : "FFTW mishandles the layout");
     if (plan->tally)
         clf_tally_execute(row_of(plan), start);
 }

@@ -4,7 +4,10 @@
 
 #include "core/problem.h"
 
-/* For a problem that is not empty. */
+/* Whether its result may be wrong. */
+bool clf_fftw_miscomputes(const struct problem *problem);
+
+/* Whether its result may be wrong, or its planner may crash. */
 bool clf_fftw_mishandles(const struct problem *problem);
 
 #endif

@@ -4,6 +4,7 @@
 #include "capacity.h"
 #include "core/system.h"
 #include "delegate.h"
+#include "fftw_flaws.h"
 #include "host/host.h"
 #include "routing.h"
 #include "tuning.h"
@@ -41,6 +42,9 @@ static bool fftw_has_wisdom(const struct api_plan *plan, unsigned flags)
 
 static bool plan_on_fftw(struct api_plan *plan, unsigned flags, struct error *error)
 {
+    /* With no plan of its own, each execute goes through packed copies. */
+    if (plan->may_fall_back && clf_fftw_miscomputes(&plan->problem))
+        return clf_delegate(plan->call.precision, LOAD, error) != NULL;
     clf_wisdom_brief_fftw(plan->call.precision);
     /* FFTW must not measure without arrays, nor overwrite them where only our wisdom let
      * FFTW_WISDOM_ONLY through. */
@@ -64,6 +68,7 @@ static bool plan_on(enum venue venue, struct api_plan *plan, unsigned flags, str
 static bool find_venue(struct api_plan *plan, unsigned flags, struct decision decision,
                        struct error *why)
 {
+    plan->may_fall_back = decision.may_fall_back;
     if (plan_on(decision.venue, plan, flags, why)) {
         snprintf(why->text, sizeof why->text, "%s", decision.reason);
         return true;
@@ -112,7 +117,6 @@ static bool prepare(struct api_plan *plan, unsigned flags)
         clf_complain("plan", &plan->problem, why.text);
         return false;
     }
-    plan->may_fall_back = decision.may_fall_back;
     announce(plan, why.text, start);
     return true;
 }

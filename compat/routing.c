@@ -32,7 +32,7 @@ static struct decision do_without_device(const struct error *cause)
 
 static struct decision choose(const struct problem *problem, struct circumstances circumstances)
 {
-    const bool unsafe_in_fftw = !clf_problem_is_empty(problem) && clf_fftw_mishandles(problem);
+    const bool unsafe_in_fftw = clf_fftw_mishandles(problem);
     if (!unsafe_in_fftw && !clf_any_device_could_win(problem, circumstances))
         return prefer(ON_FFTW, "no device would be faster");
 

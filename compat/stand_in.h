@@ -1,5 +1,5 @@
 /* Runs a transform on the real FFTW when its own plan cannot: after the device has failed, in a
- * forked child, or during exit. Thread-safe. */
+ * forked child, during exit, or for a layout that FFTW gets wrong. Thread-safe. */
 #ifndef CLFFTW_COMPAT_STAND_IN_H
 #define CLFFTW_COMPAT_STAND_IN_H
 

@@ -59,7 +59,7 @@ bool is_on_device(fftw_plan plan)
 {
     ck_assert_msg(plan, "planning failed: %s", stderr_text());
     char *text = fftw_sprint_plan(plan);
-    const bool on_device = strncmp(text, "(clfftw ", 8) == 0;
+    const bool on_device = strncmp(text, "(clfftw ", 8) == 0 && !strstr(text, "\"FFTW\")");
     free(text);
     return on_device;
 }

@@ -136,11 +136,14 @@ START_TEST(negative_strides_go_to_a_device_if_there_is_one)
 }
 END_TEST
 
+static const struct machine with_and_without_a_device[] = {
+    {.device = REAL_DEVICE}, {.device = NO_DEVICE}, {.device = FAST_GPU, .device_is_full = true}};
+
 /* Each row is constant, so only its first cosine is not 0. */
 START_TEST(cosines_that_transpose_in_place_are_right)
 {
     enum { POINTS = 3, ROWS = 25 };
-    machine.device = REAL_DEVICE;
+    machine = with_and_without_a_device[_i];
     double data[POINTS * ROWS];
     for (int i = 0; i < POINTS * ROWS; i++)
         data[i] = i % ROWS;
@@ -157,12 +160,12 @@ END_TEST
 START_TEST(a_repeated_spectrum_gives_equal_rows)
 {
     enum { POINTS = 32, ROWS = 3 };
-    machine.device = REAL_DEVICE;
+    machine = with_and_without_a_device[_i];
     fftw_complex in[POINTS / 2 + 1] = {{5, 0}, [POINTS / 2] = {1, 0}};
     double out[POINTS * ROWS];
     const fftw_iodim axis = {POINTS, 1, 1}, loop = {ROWS, 0, POINTS};
     fftw_plan plan = fftw_plan_guru_dft_c2r(1, &axis, 1, &loop, in, out, FFTW_ESTIMATE);
-    ck_assert(is_on_device(plan));
+    ck_assert_int_eq(is_on_device(plan), machine.device == REAL_DEVICE);
     fftw_execute(plan);
     for (int i = 0; i < POINTS * ROWS; i++)
         ck_assert_double_eq_tol(out[i], i % 2 ? 4 : 6, 1e-12);
@@ -206,8 +209,8 @@ TCase *routing_tests(void)
     tcase_add_loop_test(tests, a_bad_setting_is_named, 0, 2);
     tcase_add_test(tests, a_named_device_that_is_missing_gets_one_warning);
     tcase_add_loop_test(tests, negative_strides_go_to_a_device_if_there_is_one, FFTW, DEVICE + 1);
-    tcase_add_test(tests, cosines_that_transpose_in_place_are_right);
-    tcase_add_test(tests, a_repeated_spectrum_gives_equal_rows);
+    tcase_add_loop_test(tests, cosines_that_transpose_in_place_are_right, 0, 3);
+    tcase_add_loop_test(tests, a_repeated_spectrum_gives_equal_rows, 0, 3);
     tcase_add_test(tests, the_device_gets_what_fftw_refuses);
     tcase_add_test(tests, fftw_does_not_measure_on_null_arrays);
     return tests;
