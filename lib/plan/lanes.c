@@ -133,8 +133,8 @@ static double stage_cycles(const struct kernel *kernel)
     double cycles = 0;
     for (int i = 0; i < kernel->shape.radix_count; i++) {
         const int radix = kernel->shape.radices[i];
-        cycles += model.stage +
-                  (radix > LARGEST_BUTTERFLY ? model.term * radix : model.level * log2(radix));
+        const bool by_sums = radix > LARGEST_BUTTERFLY && clf_smallest_prime(radix) == radix;
+        cycles += model.stage + (by_sums ? model.term * radix : model.level * log2(radix));
     }
     return cycles * (1 + kernel->convolves);
 }

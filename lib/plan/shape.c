@@ -21,7 +21,8 @@ enum {
     SHORT_ROW_BYTES = 64,  /* shorter runs may do better through local memory */
 };
 
-_Static_assert(MAX_PRIME_RADIX * sizeof(double[2]) <= MAX_POINT_BYTES,
+_Static_assert(MAX_PRIME_RADIX * sizeof(double[2]) <= MAX_POINT_BYTES &&
+                   (int)MAX_PRIME_RADIX <= (int)MAX_RADIX,
                "a length without a convolution needs a butterfly for each of its primes");
 
 /* Derived twiddles are a little less accurate, so they must save this much time. */
@@ -40,9 +41,10 @@ struct search {
     bool promising; /* whether the last radices had a shape worth varying */
 };
 
+/* That a work-item holds, so it bounds every radix too. */
 static int max_points(enum precision precision)
 {
-    return MAX_POINT_BYTES / complex_bytes(precision);
+    return (int)min64(MAX_POINT_BYTES / complex_bytes(precision), MAX_RADIX);
 }
 
 static int max_group(const struct target *target)
