@@ -145,11 +145,9 @@ static double access_bytes(const struct pass *pass, enum side side)
 /* The stored bytes behind one point of a line. */
 static double point_bytes(const struct kernel *kernel, const struct map *map)
 {
-    static const bool pairs[VIEW_COUNT] = {[SHUFFLED_PAIRS] = true,
-                                           [HALFCOMPLEX] = true,
-                                           [CASINES] = true,
-                                           [COSINES] = true,
-                                           [TURNED_ENDS] = true};
+    static const bool pairs[VIEW_COUNT] = {
+        [SHUFFLED_PAIRS] = true, [HALFCOMPLEX] = true, [CASINES] = true,
+        [COSINES] = true,        [TURNED_ENDS] = true, [ODD_COUNT] = true};
     const double reals = map->storage != REAL || pairs[map->view] ? 2 : 1;
     return (double)real_bytes(kernel->precision) * reals * (map->chirped ? 0.5 : 1) *
            (map->packing == HALF ? 0.5 : 1);
