@@ -32,6 +32,8 @@ bool clf_wisdom_record(const struct problem *problem, const char *device, struct
                        struct error *error)
 {
     char entry[MAX_ENTRY_BYTES];
+    if (device && !*effort.recipe) /* it timed nothing, so it must not stop a later search */
+        effort.seconds = 0;
     if (device)
         clf_tuned_entry(problem, device, effort, entry);
     else

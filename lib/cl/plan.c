@@ -232,6 +232,11 @@ const char *clf_plan_recipe(const struct plan *plan)
     return plan->recipe;
 }
 
+void clf_plan_clear_recipe(struct plan *plan)
+{
+    plan->recipe[0] = '\0';
+}
+
 int clf_plan_pass_count(const struct plan *plan)
 {
     return plan->launch_count;

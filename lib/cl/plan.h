@@ -50,6 +50,10 @@ size_t clf_plan_scratch_bytes(const struct plan *plan);
 /* What plans the same again, for as long as the plan lives. Empty for general kernels. */
 const char *clf_plan_recipe(const struct plan *plan);
 
+/* Empties the recipe of a first candidate that is not shared yet. That still plans the same again.
+ */
+void clf_plan_clear_recipe(struct plan *plan);
+
 int clf_plan_pass_count(const struct plan *plan);
 
 /* Enqueues every pass on an in-order queue, without waiting. Arrays that the problem does not

@@ -63,16 +63,24 @@ bool clf_plan_may_compile(const struct device *device, const struct problem *pro
     return !clf_is_general(problem, effort) || !device->general_is_right[problem->precision];
 }
 
+/* An empty recipe tells wisdom that nothing was timed. */
+static struct plan *search(struct device *device, const struct problem *problem,
+                           struct effort effort, struct error *error)
+{
+    struct plan *plan = clf_tune(device, problem, effort);
+    if (!plan && (plan = clf_first_plan(device, problem, effort, error)))
+        clf_plan_clear_recipe(plan);
+    return plan;
+}
+
 static struct plan *recall_or_make(struct device *device, const struct problem *problem,
                                    struct effort effort, struct error *error)
 {
     struct plan *plan = clf_plan_recall(device, problem, effort);
     if (plan)
         return plan;
-    if (clf_effort_searches(effort))
-        plan = clf_tune(device, problem, effort);
-    if (!plan)
-        plan = clf_first_plan(device, problem, effort, error);
+    plan = clf_effort_searches(effort) ? search(device, problem, effort, error)
+                                       : clf_first_plan(device, problem, effort, error);
     if (!(plan = clf_keep_if_trusted(device, problem, effort, plan, error)))
         return NULL;
     remember(device, problem, effort, plan);

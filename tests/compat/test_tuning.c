@@ -49,11 +49,11 @@ START_TEST(a_search_serves_its_rigour_and_those_below)
     ck_assert(machine.effort.seconds < 0);
     assert_follows("a:1 b/2", FFTW_MEASURE);
     assert_follows("a:1 b/2", FFTW_ESTIMATE);
-    assert_searches("", FFTW_EXHAUSTIVE, EXHAUSTIVE);
-    assert_follows("", FFTW_PATIENT);
-    assert_follows("", FFTW_MEASURE | FFTW_WISDOM_ONLY);
+    assert_searches("c", FFTW_EXHAUSTIVE, EXHAUSTIVE);
+    assert_follows("c", FFTW_PATIENT);
+    assert_follows("c", FFTW_MEASURE | FFTW_WISDOM_ONLY);
     assert_exports(BLOCK("  (planned estimate forward in-place dft:16:2:2)\n" /* format 1 */
-                         TUNED("exhaustive", "made-up-gpu unlimited")
+                         TUNED("exhaustive", "made-up-gpu unlimited c")
                              TUNED("measure", "made-up-gpu unlimited a:1 b/2")));
     fftw_forget_wisdom();
     assert_searches("", FFTW_PATIENT, PATIENT);
@@ -83,6 +83,18 @@ START_TEST(a_limit_of_zero_leaves_no_recipe)
     fftw_set_timelimit(0);
     assert_searches("untimed", FFTW_MEASURE, MEASURE);
     assert_exports(BLOCK("  (planned measure forward in-place dft:16:2:2)\n"));
+}
+END_TEST
+
+START_TEST(a_search_that_timed_nothing_does_not_stop_the_next)
+{
+    use_made_up_gpu();
+    assert_searches("", FFTW_MEASURE, MEASURE);
+    assert_exports(BLOCK(TUNED("measure", "made-up-gpu ms:0")));
+    assert_follows("", FFTW_MEASURE | FFTW_WISDOM_ONLY);
+    assert_searches("timed", FFTW_MEASURE, MEASURE);
+    import(BLOCK(TUNED("measure", "made-up-gpu ms:0")));
+    assert_follows("timed", FFTW_MEASURE);
 }
 END_TEST
 
@@ -222,6 +234,7 @@ TCase *tuning_tests(void)
     tcase_add_test(tests, a_search_serves_its_rigour_and_those_below);
     tcase_add_test(tests, a_limited_search_does_not_serve_a_longer_one);
     tcase_add_test(tests, a_limit_of_zero_leaves_no_recipe);
+    tcase_add_test(tests, a_search_that_timed_nothing_does_not_stop_the_next);
     tcase_add_test(tests, an_import_replaces_an_equal_entry);
     tcase_add_test(tests, another_devices_wisdom_is_only_kept);
     tcase_add_test(tests, wisdom_only_never_searches);
