@@ -36,10 +36,13 @@ struct device_plan *clf_plan_with_wisdom(const struct problem *problem, unsigned
     struct effort effort = effort_asked_for(problem->precision, flags);
     const char *device = clf_tuning_device(problem);
     char recipe[MAX_RECIPE_BYTES];
+    struct device_plan *plan = NULL;
     if (device && clf_wisdom_recall(problem, device, effort, recipe))
-        return clf_device_plan_create(problem, (struct effort){.recipe = recipe}, error);
+        plan = clf_device_plan_create(problem, (struct effort){.recipe = recipe}, error);
+    if (plan)
+        return plan;
 
-    struct device_plan *plan = clf_device_plan_create(problem, effort, error);
+    plan = clf_device_plan_create(problem, effort, error);
     if (!plan)
         return NULL;
     const bool searched = clf_effort_searches(effort);

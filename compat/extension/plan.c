@@ -29,9 +29,12 @@ static struct plan *plan_with_wisdom(struct device *device, const struct problem
         return clf_plan_create(device, problem, effort, error);
     char name[16 + sizeof device->name], recipe[MAX_RECIPE_BYTES];
     snprintf(name, sizeof name, "buffers of %s", device->name);
+    struct plan *plan = NULL;
     if (clf_wisdom_recall(problem, name, effort, recipe))
-        return clf_plan_create(device, problem, (struct effort){.recipe = recipe}, error);
-    struct plan *plan = clf_plan_create(device, problem, effort, error);
+        plan = clf_plan_create(device, problem, (struct effort){.recipe = recipe}, error);
+    if (plan)
+        return plan;
+    plan = clf_plan_create(device, problem, effort, error);
     if (plan && clf_effort_searches(effort)) {
         effort.recipe = clf_plan_recipe(plan);
         clf_wisdom_record(problem, name, effort, error); /* without it, only time is lost */

@@ -52,6 +52,8 @@ struct host_plan *__wrap_clf_host_plan_create(const struct problem *problem, str
     }
     if (!has_device(error) || (machine.device_is_full && !clf_fail(error, "the device is full")))
         return NULL;
+    if (machine.recipes_fail && effort.recipe && !clf_fail(error, "the compiler is gone"))
+        return NULL;
     const bool skips_search = machine.recipe_found && !effort.recipe;
     return __real_clf_host_plan_create(problem, skips_search ? GENERAL_KERNELS : effort, error);
 }

@@ -10,6 +10,7 @@ extern struct machine {
     const char *hidden_libraries; /* dlopen fails on names that contain this */
     enum { REAL_DEVICE, FAST_GPU, SLOW_GPU, NO_DEVICE } device;
     bool device_is_full;      /* it can plan nothing */
+    bool recipes_fail;        /* it can follow none */
     const char *recipe_found; /* if not NULL, what every search chooses */
     bool opencl_was_used;
     struct effort effort; /* with that set, what the engine was last asked for */

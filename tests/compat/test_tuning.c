@@ -98,6 +98,18 @@ START_TEST(a_search_that_timed_nothing_does_not_stop_the_next)
 }
 END_TEST
 
+START_TEST(a_choice_that_cannot_be_followed_is_passed_over)
+{
+    use_made_up_gpu();
+    import(BLOCK(TUNED("measure", "made-up-gpu unlimited old")));
+    machine.recipes_fail = true;
+    assert_searches("", FFTW_ESTIMATE, ESTIMATE);
+    assert_searches("new", FFTW_MEASURE, MEASURE);
+    machine.recipes_fail = false;
+    assert_follows("new", FFTW_ESTIMATE);
+}
+END_TEST
+
 START_TEST(an_import_replaces_an_equal_entry)
 {
     use_made_up_gpu();
@@ -235,6 +247,7 @@ TCase *tuning_tests(void)
     tcase_add_test(tests, a_limited_search_does_not_serve_a_longer_one);
     tcase_add_test(tests, a_limit_of_zero_leaves_no_recipe);
     tcase_add_test(tests, a_search_that_timed_nothing_does_not_stop_the_next);
+    tcase_add_test(tests, a_choice_that_cannot_be_followed_is_passed_over);
     tcase_add_test(tests, an_import_replaces_an_equal_entry);
     tcase_add_test(tests, another_devices_wisdom_is_only_kept);
     tcase_add_test(tests, wisdom_only_never_searches);
