@@ -40,8 +40,10 @@ clfftw_status clfftw_default_context(cl_context *context, cl_device_id *device,
 clfftw_status clfftw_plan_from_fftw(clfftw_plan *plan, void *fftw_handle,
                                     const clfftw_options *options)
 {
-    if (plan)
-        *plan = NULL;
+    struct request request;
+    clfftw_status status = clf_clear_results(plan, options, &request.options);
+    if (status)
+        return status;
     const struct api_plan *original = our_plan(fftw_handle);
     if (!fftw_handle)
         return clf_refuse_null("FFTW's plan");
@@ -50,9 +52,8 @@ clfftw_status clfftw_plan_from_fftw(clfftw_plan *plan, void *fftw_handle,
                           "the plan was made by FFTW itself, not by libclfftw");
     cl_context context = NULL;
     cl_device_id device = NULL;
-    struct request request;
     struct problem problem = original->problem;
-    clfftw_status status = clfftw_default_context(&context, &device, NULL);
+    status = clfftw_default_context(&context, &device, NULL);
     if (!status)
         status = clf_request(&request, plan, context, device,
                              problem.precision == DOUBLE ? CLFFTW_DOUBLE : CLFFTW_SINGLE, options,

@@ -29,6 +29,10 @@ struct request {
     clfftw_options options;
 };
 
+/* Sets the plan and the build log to NULL, which must come before any refusal. */
+clfftw_status clf_clear_results(clfftw_plan *plan, const clfftw_options *options,
+                                clfftw_options *copy);
+
 /* Checks and copies them, and clears the results. `flags` are those that the planner takes. */
 clfftw_status clf_request(struct request *request, clfftw_plan *plan, cl_context context,
                           cl_device_id device, clfftw_precision precision,

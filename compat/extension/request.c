@@ -19,6 +19,20 @@ static clfftw_status check_options(const clfftw_options *options, unsigned flags
     return CLFFTW_SUCCESS;
 }
 
+clfftw_status clf_clear_results(clfftw_plan *plan, const clfftw_options *options,
+                                clfftw_options *copy)
+{
+    *copy = (clfftw_options){0};
+    if (plan)
+        *plan = NULL;
+    const clfftw_status status =
+        options ? clf_read_sized(copy, sizeof *copy, FIRST_OPTIONS_BYTES, options, "clfftw_options")
+                : CLFFTW_SUCCESS;
+    if (!status && copy->build_log)
+        *copy->build_log = NULL;
+    return status;
+}
+
 clfftw_status clf_request(struct request *request, clfftw_plan *plan, cl_context context,
                           cl_device_id device, clfftw_precision precision,
                           const clfftw_options *options, unsigned flags)
@@ -27,16 +41,9 @@ clfftw_status clf_request(struct request *request, clfftw_plan *plan, cl_context
                                 .context = context,
                                 .device = device,
                                 .precision = precision == CLFFTW_DOUBLE ? DOUBLE : SINGLE};
-    if (plan)
-        *plan = NULL;
-    const clfftw_status status =
-        options ? clf_read_sized(&request->options, sizeof *options, FIRST_OPTIONS_BYTES, options,
-                                 "clfftw_options")
-                : CLFFTW_SUCCESS;
+    const clfftw_status status = clf_clear_results(plan, options, &request->options);
     if (status)
         return status;
-    if (request->options.build_log)
-        *request->options.build_log = NULL;
     if (!plan || !context || !device)
         return clf_refuse_null(!plan      ? "the place for the plan"
                                : !context ? "the context"

@@ -70,6 +70,16 @@ START_TEST(planners_refuse_bad_arguments)
 }
 END_TEST
 
+START_TEST(the_earliest_refusal_clears_the_log)
+{
+    clfftw_plan plan;
+    char *log = (char *)&plan;
+    REFUSES(CLFFTW_NULL_ARGUMENT, "FFTW's plan",
+            clfftw_plan_from_fftw(&plan, NULL, CLFFTW_OPTIONS(.build_log = &log)));
+    ck_assert_ptr_null(log);
+}
+END_TEST
+
 static clfftw_status try_options(const clfftw_options *options)
 {
     return try_plan(CLFFTW_SINGLE, CLFFTW_FORWARD, N, options);
@@ -227,6 +237,7 @@ TCase *refusal_tests(void)
 {
     TCase *tests = rigged_case("refusals");
     tcase_add_test(tests, planners_refuse_bad_arguments);
+    tcase_add_test(tests, the_earliest_refusal_clears_the_log);
     tcase_add_test(tests, options_are_checked_and_can_grow);
     tcase_add_test(tests, convolutions_refuse_bad_shapes);
     tcase_add_test(tests, an_enqueue_refuses_bad_buffers);
