@@ -21,6 +21,8 @@ static cl_command_queue programs_queue(const struct device *device, cl_int *stat
 clfftw_status clfftw_default_context(cl_context *context, cl_device_id *device,
                                      cl_command_queue *queue)
 {
+    if (clf_refuse_if_misset())
+        return CLFFTW_BAD_SETTING;
     struct error error;
     const struct device *hidden = clf_host_device(&error);
     if (!hidden)

@@ -43,6 +43,8 @@ static clfftw_status check_membership(cl_context context, cl_device_id id)
 
 static clfftw_status add(cl_context context, cl_device_id id)
 {
+    if (clf_refuse_if_misset())
+        return CLFFTW_BAD_SETTING;
     const clfftw_status status = check_membership(context, id);
     if (status)
         return status;

@@ -1,5 +1,6 @@
 #include "status.h"
 
+#include "cl/device.h"
 #include "cl/lifetime.h"
 
 #include <stdarg.h>
@@ -50,6 +51,12 @@ clfftw_status clf_refuse(clfftw_status status, const char *format, ...)
 clfftw_status clf_refuse_if_inherited(void)
 {
     return clf_opencl_is_ours(&last_error) ? CLFFTW_SUCCESS : CLFFTW_NO_DEVICE;
+}
+
+clfftw_status clf_refuse_if_misset(void)
+{
+    bool as_gpu;
+    return clf_read_kernels_setting(&as_gpu, &last_error) ? CLFFTW_SUCCESS : CLFFTW_BAD_SETTING;
 }
 
 clfftw_status clf_read_sized(void *ours, size_t our_size, size_t first_size, const void *theirs,

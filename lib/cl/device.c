@@ -87,10 +87,15 @@ static bool read_runtime(struct device *device, struct error *error)
     return true;
 }
 
+bool clf_read_kernels_setting(bool *as_gpu, struct error *error)
+{
+    return clf_auto_or("CLFFTW_KERNELS", "gpu", as_gpu, error);
+}
+
 static bool choose_kernels(struct target *target, struct error *error)
 {
     bool as_gpu;
-    const bool is_valid = clf_auto_or("CLFFTW_KERNELS", "gpu", &as_gpu, error);
+    const bool is_valid = clf_read_kernels_setting(&as_gpu, error);
     target->uses_lanes = target->is_cpu && !as_gpu;
     return is_valid;
 }

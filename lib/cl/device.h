@@ -55,4 +55,7 @@ cl_int clf_fill_buffer(cl_command_queue queue, cl_mem buffer, cl_uint pattern, s
 /* Every plan on the device must be destroyed first. */
 void clf_device_close(struct device *device);
 
+/* Reads CLFFTW_KERNELS, as opening a device does. */
+bool clf_read_kernels_setting(bool *as_gpu, struct error *error);
+
 #endif

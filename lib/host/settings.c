@@ -1,5 +1,6 @@
 #include "host/settings.h"
 
+#include "cl/device.h"
 #include "core/ranks.h"
 
 #include <stdlib.h>
@@ -25,7 +26,7 @@ bool clf_settings_read(struct settings *settings, struct error *error)
 {
     bool as_gpu; /* a mistake in it must not pass for the lack of a device */
     settings->cpus = clf_cpu_share();
-    return clf_auto_or("CLFFTW_KERNELS", "gpu", &as_gpu, error) &&
+    return clf_read_kernels_setting(&as_gpu, error) &&
            clf_auto_or("CLFFTW_STAGING", "copy", &settings->always_stage, error) &&
            read_threads(settings->cpus, &settings->threads, error);
 }

@@ -3,6 +3,7 @@
 
 #include <math.h>
 #include <stdint.h>
+#include <stdlib.h>
 
 enum { N = 16, BYTES = N * 2 * sizeof(float) };
 
@@ -77,6 +78,20 @@ START_TEST(the_earliest_refusal_clears_the_log)
     REFUSES(CLFFTW_NULL_ARGUMENT, "FFTW's plan",
             clfftw_plan_from_fftw(&plan, NULL, CLFFTW_OPTIONS(.build_log = &log)));
     ck_assert_ptr_null(log);
+}
+END_TEST
+
+START_TEST(a_bad_setting_has_its_own_status)
+{
+    clfftw_plan plan;
+    const struct rig other = rig_on(rig.device);
+    setenv("CLFFTW_KERNELS", "fast", 1);
+    setenv("CLFFTW_ROUTE", "fast", 1);
+    REFUSES(CLFFTW_BAD_SETTING, "CLFFTW_KERNELS",
+            clfftw_plan_contiguous(&plan, other.context, other.device, CLFFTW_SINGLE,
+                                   CLFFTW_FORWARD, 1, (size_t[]){N}, 1, NULL));
+    REFUSES(CLFFTW_BAD_SETTING, "CLFFTW_KERNELS", clfftw_default_context(NULL, NULL, NULL));
+    REFUSES(CLFFTW_BAD_SETTING, "CLFFTW_ROUTE", clfftw_pin((char[N]){0}, N));
 }
 END_TEST
 
@@ -238,6 +253,7 @@ TCase *refusal_tests(void)
     TCase *tests = rigged_case("refusals");
     tcase_add_test(tests, planners_refuse_bad_arguments);
     tcase_add_test(tests, the_earliest_refusal_clears_the_log);
+    tcase_add_test(tests, a_bad_setting_has_its_own_status);
     tcase_add_test(tests, options_are_checked_and_can_grow);
     tcase_add_test(tests, convolutions_refuse_bad_shapes);
     tcase_add_test(tests, an_enqueue_refuses_bad_buffers);
