@@ -18,6 +18,6 @@ void *clf_allocate_aligned(size_t count, size_t size)
 
 void clf_free(void *memory)
 {
-    clf_unpin(memory);
+    clf_unpin_block(memory);
     free(memory);
 }

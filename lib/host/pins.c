@@ -7,6 +7,7 @@
 #include "host/seal.h"
 
 #include <inttypes.h>
+#include <malloc.h>
 #include <stdlib.h>
 
 struct pin {
@@ -199,30 +200,38 @@ enum pin_status clf_pin(const struct device *device, struct region region, struc
     return status;
 }
 
-static struct pin *find_starting_at(const void *memory)
+static struct pin *find_starting_in(const void *memory, size_t bytes)
 {
     struct pin *pin = LIST_FIRST(&pins);
-    while (pin && pin->region.start != memory)
+    while (pin && (uintptr_t)pin->region.start - (uintptr_t)memory >= bytes)
         pin = LIST_NEXT(pin, link);
     return pin;
 }
 
 /* Every fftw_free comes here, so it looks before it makes executes wait. */
-bool clf_unpin(const void *memory)
+static bool drop_starting_in(const void *memory, size_t bytes)
 {
-    if (pin_count == 0)
-        return false;
     pthread_rwlock_rdlock(&lock);
-    const bool found = find_starting_at(memory) != NULL;
+    const bool found = find_starting_in(memory, bytes) != NULL;
     pthread_rwlock_unlock(&lock);
     if (!found)
         return false;
     const int cancel_state = start_writing();
-    struct pin *pin = find_starting_at(memory);
-    if (pin)
+    for (struct pin *pin; (pin = find_starting_in(memory, bytes));)
         drop(pin);
     stop_writing(cancel_state);
     return true;
+}
+
+bool clf_unpin(const void *memory)
+{
+    return pin_count > 0 && drop_starting_in(memory, 1);
+}
+
+void clf_unpin_block(void *block)
+{
+    if (pin_count > 0)
+        drop_starting_in(block, malloc_usable_size(block));
 }
 
 bool clf_is_pinned(const void *memory)

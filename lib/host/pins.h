@@ -14,8 +14,11 @@ enum { MAX_PINS = 1024 };
  * same device, or none. */
 enum pin_status clf_pin(const struct device *device, struct region region, struct error *error);
 
-/* Whether a pin started there. It is quick if none did. */
+/* Whether a pin started there. */
 bool clf_unpin(const void *memory);
+
+/* Ends every pin in a block from malloc, which may be NULL. It is quick if there is none. */
+void clf_unpin_block(void *block);
 
 /* Whether the address lies in a pin. */
 bool clf_is_pinned(const void *memory);

@@ -1,5 +1,6 @@
 #include "suites.h"
 
+#include <clfftw.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -23,6 +24,23 @@ START_TEST(a_plan_outlives_cleanup)
     fftw_cleanup();
     ck_assert(computes(plan, SMALL));
     fftw_destroy_plan(plan);
+}
+END_TEST
+
+START_TEST(freeing_a_block_ends_every_pin_in_it)
+{
+    enum { PART = 1 << 14 };
+    set_route("fftw");
+    char *block = fftw_malloc(3 * PART), *other = fftw_malloc(PART);
+    char *const inside[] = {block + PART, block + 2 * PART};
+    ck_assert(!clfftw_pin(inside[0], PART) && !clfftw_pin(inside[1], PART) &&
+              !clfftw_pin(other, PART));
+    fftw_free(NULL);
+    fftw_free(block);
+    ck_assert_int_eq(clfftw_unpin(inside[0]), CLFFTW_BAD_ARGUMENT);
+    ck_assert_int_eq(clfftw_unpin(inside[1]), CLFFTW_BAD_ARGUMENT);
+    ck_assert_int_eq(clfftw_unpin(other), CLFFTW_SUCCESS);
+    fftw_free(other);
 }
 END_TEST
 
@@ -121,6 +139,7 @@ TCase *plan_tests(void)
     TCase *tests = tcase_create("plans");
     tcase_add_loop_test(tests, a_copy_outlives_its_original, 0, COUNT(routes));
     tcase_add_loop_test(tests, a_plan_outlives_cleanup, 0, COUNT(routes));
+    tcase_add_test(tests, freeing_a_block_ends_every_pin_in_it);
     tcase_add_loop_test(tests, counts_and_costs_grow_with_the_batch, 0, COUNT(routes));
     tcase_add_loop_test(tests, the_three_printers_agree, 0, COUNT(routes));
     tcase_add_loop_test(tests, every_flag_gives_a_right_plan, 0, COUNT(routes));
