@@ -65,11 +65,11 @@ libengine_la_SOURCES = \
 	cl/known_answer.c cl/known_answer.h \
 	cl/launch.c cl/launch.h \
 	cl/lifetime.c cl/lifetime.h \
-	cl/linker.c cl/linker.h \
 	cl/loaded.c cl/loaded.h \
 	cl/nvidia.c cl/nvidia.h \
 	cl/plan.c cl/plan.h \
 	cl/planning.c cl/planning.h \
+	cl/pocl.c cl/pocl.h \
 	cl/program.c cl/program.h \
 	cl/status.c cl/status.h \
 	cl/stopwatch.c cl/stopwatch.h \

@@ -20,7 +20,7 @@ struct device {
     struct cache *programs, *tables, *plans;
     struct cache *refusals; /* the programs that do not compile */
     pthread_mutex_t tuning; /* so that two searches do not time each other */
-    bool is_pocl_cpu;       /* whose quirks linker.h and clf_launch_dry describe */
+    bool is_pocl_cpu;       /* whose quirks pocl.h and clf_launch_dry describe */
 
     /* By precision. Once the general kernel has run it is kept, so that it never compiles again. */
     _Atomic(cl_program) general_programs[DOUBLE + 1];

@@ -3,7 +3,7 @@
 #include "cl/cache.h"
 #include "cl/launch.h"
 #include "cl/lifetime.h"
-#include "cl/linker.h"
+#include "cl/pocl.h"
 #include "cl/status.h"
 #include "plan/recipe.h"
 
@@ -139,7 +139,7 @@ static bool can_compile(const struct device *device, struct error *error)
 {
     if (clf_opencl_is_ending())
         return clf_fail(error, "no kernel can be compiled, because the process is exiting");
-    return !device->is_pocl_cpu || clf_check_linker(error);
+    return !device->is_pocl_cpu || clf_check_pocl(error);
 }
 
 static bool run_dry(const struct launch *launch, struct device *device, struct error *error)

@@ -1,8 +1,8 @@
 #include "host/guard.h"
 
 #include "cl/lifetime.h"
-#include "cl/linker.h"
 #include "cl/loaded.h"
+#include "cl/pocl.h"
 #include "core/system.h"
 
 /* Runtimes leave the real-time signals above these alone. */

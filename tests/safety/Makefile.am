@@ -29,7 +29,7 @@ test_safety_SOURCES = \
 wrapped: ../../compat/libapi.la Makefile
 	$(AM_V_GEN){ $(NM) -u ../../compat/.libs/libapi.a | $(GREP) -o ' cl[A-Z].*'; \
 	  printf ' %s\n' malloc calloc reallocarray posix_memalign strdup asprintf free \
-	    abort dlopen clf_device_wins clf_any_device_could_win; } | $(SED) 's/^ /--wrap=/' > $@
+	    abort dlopen statvfs clf_device_wins clf_any_device_could_win; } | $(SED) 's/^ /--wrap=/' > $@
 
 comma/LC_NUMERIC:
 	$(AM_V_GEN)localedef -i de_DE -f ISO-8859-1 ./comma

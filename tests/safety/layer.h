@@ -24,6 +24,7 @@ struct layer {
     bool forbids_opencl;   /* a call ends the process */
     bool cuts_environment; /* as some loaders do with OCL_ICD_FILENAMES, at its colons */
     bool lacks_fftw;
+    bool disks_are_full;
     bool fftw_wins_single; /* or else the model sends every plan to the device */
 
     int untouched, refusals;

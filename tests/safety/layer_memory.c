@@ -5,6 +5,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/statvfs.h>
 
 enum { MOST_BLOCKS = 1024 };
 
@@ -95,5 +96,15 @@ void __wrap_free(void *block)
 {
     forget(block);
     __real_free(block);
+}
+
+int __real_statvfs(const char *path, struct statvfs *disk);
+
+int __wrap_statvfs(const char *path, struct statvfs *disk)
+{
+    const int result = __real_statvfs(path, disk);
+    if (result == 0 && layer.disks_are_full)
+        disk->f_bavail = 0;
+    return result;
 }
 /* NOLINTEND(bugprone-reserved-identifier) */

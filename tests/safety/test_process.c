@@ -1,5 +1,6 @@
 /* The process is left as it was, however it is set up. `programs` has the tests of its start and
  * its end. */
+#include "../caps.h"
 #include "layer.h"
 #include "rig.h"
 #include "subject.h"
@@ -197,6 +198,22 @@ START_TEST(a_runtime_that_cannot_link_is_not_used)
 }
 END_TEST
 
+START_TEST(a_runtime_with_no_room_to_compile_is_not_used)
+{
+    static const char *const causes[] = {"ulimit -v", "ulimit -f", "is full"};
+    use_cold_caches();
+    if (!the_device()->is_pocl_cpu)
+        return;
+    if (_i == 0)
+        cap(RLIMIT_AS, bytes_mapped() + (100 << 20));
+    else if (_i == 1)
+        cap(RLIMIT_FSIZE, 100 << 10);
+    else
+        layer.disks_are_full = true;
+    assert_only_fftw_runs("f fwd 6 3 out", causes[_i]);
+}
+END_TEST
+
 START_TEST(kernels_that_exist_need_no_linker)
 {
     assert_runs_on(DEVICE, "f fwd 6 3 out");
@@ -263,6 +280,7 @@ TCase *process_tests(void)
     tcase_add_loop_test(tests, a_thread_with_a_small_stack_can_do_everything, 0, 2);
     tcase_add_test(tests, compiling_changes_and_prints_nothing);
     tcase_add_loop_test(tests, a_runtime_that_cannot_link_is_not_used, 0, 4);
+    tcase_add_loop_test(tests, a_runtime_with_no_room_to_compile_is_not_used, 0, 3);
     tcase_add_test(tests, kernels_that_exist_need_no_linker);
     tcase_add_test(tests, an_unwritable_home_gives_a_hint_or_a_device);
     tcase_add_test(tests, a_kernel_takes_ever_larger_grids_while_it_runs);

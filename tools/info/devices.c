@@ -1,6 +1,6 @@
 #include "devices.h"
 
-#include "cl/linker.h"
+#include "cl/pocl.h"
 #include "core/ranks.h"
 #include "host/host.h"
 #include "host/inventory.h"
@@ -105,7 +105,7 @@ static const struct device *print_chosen(void)
     struct error error;
     puts("\nThe chosen device");
     const struct device *device = clf_host_device(&error);
-    if (!device || (device->is_pocl_cpu && !clf_check_linker(&error))) {
+    if (!device || (device->is_pocl_cpu && !clf_check_pocl(&error))) {
         printf("  unusable: %s\n", error.text);
         return NULL;
     }

@@ -1,4 +1,4 @@
-#include "cl/linker.h"
+#include "cl/pocl.h"
 
 #include "core/system.h"
 
@@ -8,10 +8,16 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <sys/statvfs.h>
 #include <time.h>
 #include <unistd.h>
 
 enum { ROUND_NANOSECONDS = 100000000, ROUNDS = 10, NANOSECONDS = 1000000000 };
+
+/* Room for one compilation, which takes about 200 MiB of addresses and files of up to 2 MiB. */
+enum { ADDRESS_MIB = 512, FILE_MIB = 16 };
 
 static atomic_bool inside_dlopen;
 
@@ -75,8 +81,58 @@ static bool has_ld(void)
     return false;
 }
 
-bool clf_check_linker(struct error *error)
+static bool has_address_space(void)
 {
+    const size_t bytes = (size_t)ADDRESS_MIB << 20;
+    void *trial = mmap(NULL, bytes, PROT_READ | PROT_WRITE,
+                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    return trial != MAP_FAILED && munmap(trial, bytes) == 0;
+}
+
+static void find_cache_folder(char path[PATH_MAX])
+{
+    const char *named = getenv("POCL_CACHE_DIR"), *caches = getenv("XDG_CACHE_HOME"),
+               *home = getenv("HOME");
+    if (named)
+        snprintf(path, PATH_MAX, "%s", named);
+    else if (caches && *caches)
+        snprintf(path, PATH_MAX, "%s/pocl", caches);
+    else
+        snprintf(path, PATH_MAX, "%s/.cache/pocl", home ? home : "");
+}
+
+/* Some file systems give no sizes. */
+static bool is_full(const char *folder)
+{
+    struct statvfs disk;
+    return statvfs(folder, &disk) == 0 && disk.f_blocks > 0 &&
+           disk.f_bavail * disk.f_frsize < (fsblkcnt_t)FILE_MIB << 20;
+}
+
+static bool check_room(struct error *error)
+{
+    if (!has_address_space())
+        return clf_fail(error,
+                        "PoCL cannot compile kernels with under %d MiB of memory to spare; see "
+                        "ulimit -v and -d",
+                        ADDRESS_MIB);
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && limit.rlim_cur < (rlim_t)FILE_MIB << 20)
+        return clf_fail(error, "PoCL cannot compile kernels while ulimit -f is under %d MiB",
+                        FILE_MIB);
+    char folder[PATH_MAX];
+    find_cache_folder(folder);
+    return !is_full(folder) ||
+           clf_fail(
+               error,
+               "PoCL cannot compile kernels, because the disk of %s is full; set POCL_CACHE_DIR",
+               folder);
+}
+
+bool clf_check_pocl(struct error *error)
+{
+    if (!check_room(error))
+        return false;
     if (!can_wait_for_children())
         return clf_fail(error, "PoCL cannot link kernels in a process that ignores SIGCHLD");
     if (!has_ld())
