@@ -86,15 +86,27 @@ static void *run_errand_on_own_thread(void *errand)
     return NULL;
 }
 
+/* PoCL aborts if a handler of the program's reaps its linker. Returns the mask to restore. */
+static sigset_t defer_child_signals(void)
+{
+    sigset_t child, mask;
+    sigemptyset(&child);
+    sigaddset(&child, SIGCHLD);
+    pthread_sigmask(SIG_BLOCK, &child, &mask);
+    return mask;
+}
+
 void clf_guard_run(void (*work)(void *), void *data)
 {
     struct errand errand = {work, data, clf_opencl_serves_exit()};
     struct guard guard;
     pthread_t thread;
     clf_guard_enter(&guard);
+    const sigset_t mask = defer_child_signals();
     if (!clf_probe_inside_dlopen() && clf_start_thread(&thread, run_errand_on_own_thread, &errand))
         pthread_join(thread, NULL);
     else
         run_errand(&errand);
+    pthread_sigmask(SIG_SETMASK, &mask, NULL);
     clf_guard_leave(&guard);
 }

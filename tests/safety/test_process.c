@@ -13,6 +13,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 enum { SMALL_STACK_BYTES = 96 << 10, TRAPS = FE_INVALID | FE_DIVBYZERO | FE_OVERFLOW };
@@ -171,6 +172,33 @@ START_TEST(compiling_changes_and_prints_nothing)
 }
 END_TEST
 
+static volatile sig_atomic_t reaped;
+
+static void reap_children(int number)
+{
+    (void)number;
+    while (waitpid(-1, NULL, WNOHANG) > 0)
+        reaped++;
+}
+
+START_TEST(a_handler_that_reaps_every_child_gets_only_the_programs)
+{
+    use_cold_caches();
+    signal(SIGCHLD, reap_children);
+    const pid_t child = fork();
+    ck_assert_int_ge(child, 0);
+    if (child == 0) {
+        usleep(100000);
+        _exit(0);
+    }
+    assert_runs_on(DEVICE, "f fwd 6 3 out");
+    assert_runs_on(DEVICE, "f fwd 24 16 out first");
+    while (!reaped)
+        usleep(1000);
+    ck_assert_int_eq(reaped, 1);
+}
+END_TEST
+
 static void spoil_linking(int way)
 {
     if (way == 0)
@@ -279,6 +307,7 @@ TCase *process_tests(void)
     TCase *tests = tcase_create("process");
     tcase_add_loop_test(tests, a_thread_with_a_small_stack_can_do_everything, 0, 2);
     tcase_add_test(tests, compiling_changes_and_prints_nothing);
+    tcase_add_test(tests, a_handler_that_reaps_every_child_gets_only_the_programs);
     tcase_add_loop_test(tests, a_runtime_that_cannot_link_is_not_used, 0, 4);
     tcase_add_loop_test(tests, a_runtime_with_no_room_to_compile_is_not_used, 0, 3);
     tcase_add_test(tests, kernels_that_exist_need_no_linker);
