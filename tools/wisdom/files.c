@@ -4,8 +4,11 @@
 
 #include <err.h>
 #include <errno.h>
+#include <fcntl.h>
+#include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -48,12 +51,12 @@ static mode_t mode_for(const char *path)
     return DEFFILEMODE & ~mask;
 }
 
-void save_wisdom(const char *path, const bool precisions[DOUBLE + 1])
+/* `target` is what `path` leads to. */
+static void replace(const char *path, const char *target, const bool precisions[DOUBLE + 1])
 {
-    char *resolved = realpath(path, NULL); /* so that a symbolic link stays one */
-    const char *target = resolved ? resolved : path;
     char *draft;
-    if ((resolved && access(target, W_OK) != 0) || asprintf(&draft, "%s.XXXXXX", target) < 0)
+    if ((access(target, F_OK) == 0 && access(target, W_OK) != 0) ||
+        asprintf(&draft, "%s.XXXXXX", target) < 0)
         err(EXIT_FAILURE, "cannot write %s", path);
     const int descriptor = mkstemp(draft);
     if (descriptor < 0)
@@ -66,6 +69,28 @@ void save_wisdom(const char *path, const bool precisions[DOUBLE + 1])
         errx(EXIT_FAILURE, "cannot write %s: %s", path, strerror(cause));
     }
     free(draft);
+}
+
+/* A lock on the file would be lost as it is replaced. Returns a descriptor to close. */
+static int lock_folder_of(const char *target)
+{
+    const int folder = open(dirname(strdupa(target)), O_RDONLY | O_CLOEXEC);
+    flock(folder, LOCK_EX);
+    return folder;
+}
+
+void merge_wisdom(const char *path, const char *const others[], size_t count,
+                  bool precisions[DOUBLE + 1])
+{
+    char *resolved = realpath(path, NULL); /* so that a symbolic link stays one */
+    const char *target = resolved ? resolved : path;
+    const int lock = lock_folder_of(target);
+    if (access(target, F_OK) == 0)
+        load_wisdom(path, precisions);
+    for (size_t i = 0; i < count; i++)
+        load_wisdom(others[i], precisions);
+    replace(path, target, precisions);
+    close(lock);
     free(resolved);
 }
 

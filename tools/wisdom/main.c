@@ -26,12 +26,11 @@ static struct output prepare(const struct options *options)
     memcpy(output.precisions, options->precisions, sizeof output.precisions);
     for (enum precision precision = SINGLE; options->threads && precision <= DOUBLE; precision++)
         clf_delegate_plan_with_nthreads(precision, options->threads);
-    if (exists && output.is_file)
-        load_wisdom(options->output, output.precisions);
-    for (size_t i = 0; i < options->input_count; i++)
-        load_wisdom(options->inputs[i], output.precisions);
     if (output.is_file)
-        save_wisdom(options->output, output.precisions);
+        merge_wisdom(options->output, options->inputs, options->input_count, output.precisions);
+    else
+        for (size_t i = 0; i < options->input_count; i++)
+            load_wisdom(options->inputs[i], output.precisions);
     return output;
 }
 
@@ -49,7 +48,7 @@ static bool tune_with_progress(const struct options *options, size_t index,
     return venue != NULL;
 }
 
-static bool tune_all(const struct options *options, const struct output *output)
+static bool tune_all(const struct options *options, struct output *output)
 {
     const double deadline = clf_now() + 3600 * options->hours;
     bool all_planned = true;
@@ -62,7 +61,7 @@ static bool tune_all(const struct options *options, const struct output *output)
             if (options->precisions[precision])
                 all_planned &= tune_with_progress(options, i, precision);
         if (output->is_file)
-            save_wisdom(options->output, output->precisions);
+            merge_wisdom(options->output, NULL, 0, output->precisions);
     }
     return all_planned;
 }
@@ -71,7 +70,7 @@ int main(int count, char **arguments)
 {
     struct options options = read_options(count, arguments);
     unsetenv("CLFFTW_WISDOM"); /* only the files on the command line count */
-    const struct output output = prepare(&options);
+    struct output output = prepare(&options);
     const bool all_planned = tune_all(&options, &output);
     if (!output.is_file)
         print_wisdom(options.output, output.precisions);
