@@ -4,6 +4,7 @@
 
 #include <err.h>
 #include <inttypes.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -26,8 +27,10 @@ const struct tally_table *report_begin(void)
 {
     const int file = memfd_create("clfftw-report", MFD_CLOEXEC);
     struct tally_table *table = MAP_FAILED;
+    const sighandler_t inherited_action = signal(SIGXFSZ, SIG_IGN); /* ulimit -f counts it too */
     if (file >= 0 && ftruncate(file, sizeof *table) == 0)
         table = mmap(NULL, sizeof *table, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+    signal(SIGXFSZ, inherited_action);
     char path[64];
     snprintf(path, sizeof path, "/proc/%d/fd/%d", (int)getpid(), file);
     if (table == MAP_FAILED || setenv(TALLY_VARIABLE, path, 1) != 0)
