@@ -22,6 +22,11 @@ extern "C" {
 #define FFTW_MPI_TRANSPOSED_IN 0x20000000U
 #define FFTW_MPI_TRANSPOSED_OUT 0x40000000U
 
+/* For the headers of other libraries, as in fftw3.h. */
+#define FFTW_MPI_MANGLE_DOUBLE(word) FFTW_CONCAT(fftw_mpi_, word)
+#define FFTW_MPI_MANGLE_FLOAT(word) FFTW_CONCAT(fftwf_mpi_, word)
+#define FFTW_MPI_MANGLE_LONG_DOUBLE(word) FFTW_CONCAT(fftwl_mpi_, word)
+
 /* A length with its input and output blocks. No function takes it. */
 struct fftw_mpi_ddim_do_not_use_me {
     ptrdiff_t n, ib, ob;

@@ -54,20 +54,29 @@ extern "C" {
 
 /* C's own complex types if <complex.h> came first, otherwise {real part, imaginary part}. */
 #if defined complex && defined I && defined _Complex_I && !defined FFTW_NO_Complex
-typedef double _Complex fftw_complex;
-typedef float _Complex fftwf_complex;
-typedef long double _Complex fftwl_complex;
+#define FFTW_DEFINE_COMPLEX(real, name) typedef real _Complex name /* NOLINT(*-parentheses) */
 #ifdef CLFFTW_HAS_QUAD
 typedef float _Complex fftwq_complex __attribute__((mode(TC)));
 #endif
 #else
-typedef double fftw_complex[2];
-typedef float fftwf_complex[2];
-typedef long double fftwl_complex[2];
+#define FFTW_DEFINE_COMPLEX(real, name) typedef real name[2] /* NOLINT(*-parentheses) */
 #ifdef CLFFTW_HAS_QUAD
 typedef __float128 fftwq_complex[2];
 #endif
 #endif
+
+FFTW_DEFINE_COMPLEX(double, fftw_complex);
+FFTW_DEFINE_COMPLEX(float, fftwf_complex);
+FFTW_DEFINE_COMPLEX(long double, fftwl_complex);
+
+/* FFTW's manual leaves these out, but the headers of other libraries use them. */
+#define FFTW_EXTERN extern
+#define FFTW_CDECL
+#define FFTW_CONCAT(head, tail) head##tail
+#define FFTW_MANGLE_DOUBLE(word) FFTW_CONCAT(fftw_, word)
+#define FFTW_MANGLE_FLOAT(word) FFTW_CONCAT(fftwf_, word)
+#define FFTW_MANGLE_LONG_DOUBLE(word) FFTW_CONCAT(fftwl_, word)
+#define FFTW_MANGLE_QUAD(word) FFTW_CONCAT(fftwq_, word)
 
 /* The tags here and below are part of the ABI, because C++ mangles them into the names of a
  * program's functions. */

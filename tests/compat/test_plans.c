@@ -5,6 +5,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* As the header of a library on top of FFTW names its types. */
+FFTW_DEFINE_COMPLEX(float, FFTW_CONCAT(own_, complex));
+_Static_assert(sizeof(own_complex) == sizeof(FFTW_MANGLE_FLOAT(complex)), "float");
+_Static_assert(sizeof(FFTW_MANGLE_DOUBLE(complex)) == sizeof(double[2]), "double");
+_Static_assert(sizeof(FFTW_MANGLE_LONG_DOUBLE(complex)) == sizeof(long double[2]), "long double");
+
 START_TEST(a_copy_outlives_its_original)
 {
     set_route(routes[_i]);
