@@ -88,7 +88,8 @@ void clf_split_effort(struct effort effort, char storage[MAX_RECIPE_BYTES], stru
 /* What does not fit is left out, and the planner then makes those choices again. */
 void clf_join_recipes(const char *outer, const char *inner, char recipe[MAX_RECIPE_BYTES])
 {
-    if (!*outer || !*inner ||
-        snprintf(recipe, MAX_RECIPE_BYTES, "%s%s%s", outer, separator, inner) >= MAX_RECIPE_BYTES)
+    const char *first = *outer ? outer : "untimed"; /* which names no candidate */
+    if (!*inner ||
+        snprintf(recipe, MAX_RECIPE_BYTES, "%s%s%s", first, separator, inner) >= MAX_RECIPE_BYTES)
         snprintf(recipe, MAX_RECIPE_BYTES, "%s", outer);
 }

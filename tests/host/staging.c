@@ -55,6 +55,8 @@ START_TEST(a_joined_recipe_comes_apart_again)
 {
     char inner[MAX_RECIPE_BYTES], joined[MAX_RECIPE_BYTES], storage[MAX_RECIPE_BYTES];
     struct effort halves[2];
+    clf_join_recipes("", "c d", joined);
+    ck_assert_str_eq(joined, "untimed with c d");
     clf_join_recipes("b", "c d", inner);
     clf_join_recipes("a:1 a:2", inner, joined);
     ck_assert_str_eq(joined, "a:1 a:2 with b with c d");
