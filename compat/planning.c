@@ -40,11 +40,18 @@ static bool fftw_has_wisdom(const struct api_plan *plan, unsigned flags)
     return true;
 }
 
+/* Each execute has FFTW plan for the copies, so only our wisdom can know the transform. */
+static bool plan_packed_copies(const struct api_plan *plan, unsigned flags, struct error *error)
+{
+    const struct effort effort = {.rigour = clf_rigour(flags)};
+    return clf_delegate(plan->call.precision, LOAD, error) &&
+           clf_wisdom_record(&plan->problem, NULL, effort, error);
+}
+
 static bool plan_on_fftw(struct api_plan *plan, unsigned flags, struct error *error)
 {
-    /* With no plan of its own, each execute goes through packed copies. */
     if (plan->may_fall_back && clf_fftw_miscomputes(&plan->problem))
-        return clf_delegate(plan->call.precision, LOAD, error) != NULL;
+        return plan_packed_copies(plan, flags, error);
     clf_wisdom_brief_fftw(plan->call.precision);
     /* FFTW must not measure without arrays, nor overwrite them where only our wisdom let
      * FFTW_WISDOM_ONLY through. */

@@ -149,7 +149,10 @@ START_TEST(cosines_that_transpose_in_place_are_right)
         data[i] = i % ROWS;
     const fftw_iodim axis = {POINTS, ROWS, 1}, loop = {ROWS, 1, POINTS};
     const fftw_r2r_kind kind = FFTW_REDFT10;
-    fftw_plan plan = fftw_plan_guru_r2r(1, &axis, 1, &loop, data, data, &kind, FFTW_ESTIMATE);
+    fftw_destroy_plan(fftw_plan_guru_r2r(1, &axis, 1, &loop, data, data, &kind, FFTW_ESTIMATE));
+    fftw_plan plan =
+        fftw_plan_guru_r2r(1, &axis, 1, &loop, data, data, &kind, FFTW_ESTIMATE | FFTW_WISDOM_ONLY);
+    ck_assert_ptr_nonnull(plan);
     fftw_execute(plan);
     for (int i = 0; i < POINTS * ROWS; i++)
         ck_assert_double_eq_tol(data[i], i % POINTS ? 0 : 2 * i, 1e-12);
