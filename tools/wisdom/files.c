@@ -5,10 +5,8 @@
 #include <err.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -41,57 +39,50 @@ static bool write_wisdom(FILE *file, const bool precisions[DOUBLE + 1])
            (!precisions[SINGLE] || write_precision(file, SINGLE)) && fflush(file) == 0;
 }
 
-static mode_t mode_for(const char *path)
+/* Creates the file if need be. Another run may replace it during the wait. */
+static int open_locked(const char *path, struct stat *status)
 {
-    struct stat status;
-    if (stat(path, &status) == 0)
-        return status.st_mode & ACCESSPERMS;
-    const mode_t mask = umask(S_IRWXG | S_IRWXO);
-    umask(mask);
-    return DEFFILEMODE & ~mask;
+    for (;;) {
+        struct stat current;
+        const int descriptor = open(path, O_RDWR | O_CREAT | O_CLOEXEC, DEFFILEMODE);
+        if (descriptor < 0)
+            err(EXIT_FAILURE, "cannot write %s", path);
+        fcntl(descriptor, F_OFD_SETLKW, &(struct flock){.l_type = F_WRLCK});
+        if (fstat(descriptor, status) != 0 || stat(path, &current) != 0)
+            err(EXIT_FAILURE, "cannot write %s", path);
+        if (current.st_ino == status->st_ino)
+            return descriptor;
+        close(descriptor);
+    }
 }
 
-/* `target` is what `path` leads to. */
-static void replace(const char *path, const char *target, const bool precisions[DOUBLE + 1])
+static void replace(const char *path, mode_t mode, const bool precisions[DOUBLE + 1])
 {
-    char *draft;
-    if ((access(target, F_OK) == 0 && access(target, W_OK) != 0) ||
-        asprintf(&draft, "%s.XXXXXX", target) < 0)
+    char *target = realpath(path, NULL), *draft; /* so that a symbolic link stays one */
+    if (!target || asprintf(&draft, "%s.XXXXXX", target) < 0)
         err(EXIT_FAILURE, "cannot write %s", path);
     const int descriptor = mkstemp(draft);
     if (descriptor < 0)
         err(EXIT_FAILURE, "cannot write %s", path);
     FILE *file = fdopen(descriptor, "w");
-    if (!file || fchmod(descriptor, mode_for(target)) != 0 || !write_wisdom(file, precisions) ||
+    if (!file || fchmod(descriptor, mode) != 0 || !write_wisdom(file, precisions) ||
         fsync(descriptor) != 0 || fclose(file) != 0 || rename(draft, target) != 0) {
         const int cause = errno;
         unlink(draft);
         errx(EXIT_FAILURE, "cannot write %s: %s", path, strerror(cause));
     }
     free(draft);
+    free(target);
 }
 
-/* A lock on the file would be lost as it is replaced. Returns a descriptor to close. */
-static int lock_folder_of(const char *target)
+void merge_wisdom(const char *path, bool precisions[DOUBLE + 1])
 {
-    const int folder = open(dirname(strdupa(target)), O_RDONLY | O_CLOEXEC);
-    flock(folder, LOCK_EX);
-    return folder;
-}
-
-void merge_wisdom(const char *path, const char *const others[], size_t count,
-                  bool precisions[DOUBLE + 1])
-{
-    char *resolved = realpath(path, NULL); /* so that a symbolic link stays one */
-    const char *target = resolved ? resolved : path;
-    const int lock = lock_folder_of(target);
-    if (access(target, F_OK) == 0)
+    struct stat status;
+    const int lock = open_locked(path, &status);
+    if (status.st_size > 0)
         load_wisdom(path, precisions);
-    for (size_t i = 0; i < count; i++)
-        load_wisdom(others[i], precisions);
-    replace(path, target, precisions);
+    replace(path, status.st_mode & ACCESSPERMS, precisions);
     close(lock);
-    free(resolved);
 }
 
 void print_wisdom(const char *path, const bool precisions[DOUBLE + 1])

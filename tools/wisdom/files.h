@@ -7,10 +7,9 @@
 /* Also marks in `precisions` those that the file has wisdom for. */
 void load_wisdom(const char *path, bool precisions[DOUBLE + 1]);
 
-/* Loads a regular file and then the `count` others, and replaces it in one step with all that is
- * known, or creates it. Runs that share the file take turns. */
-void merge_wisdom(const char *path, const char *const others[], size_t count,
-                  bool precisions[DOUBLE + 1]);
+/* Loads a regular file, and replaces it in one step with all that is known, or creates it. Runs
+ * that share the file take turns. */
+void merge_wisdom(const char *path, bool precisions[DOUBLE + 1]);
 
 /* For what cannot be replaced, such as a pipe. A NULL path is standard output. */
 void print_wisdom(const char *path, const bool precisions[DOUBLE + 1]);

@@ -26,11 +26,10 @@ static struct output prepare(const struct options *options)
     memcpy(output.precisions, options->precisions, sizeof output.precisions);
     for (enum precision precision = SINGLE; options->threads && precision <= DOUBLE; precision++)
         clf_delegate_plan_with_nthreads(precision, options->threads);
+    for (size_t i = 0; i < options->input_count; i++)
+        load_wisdom(options->inputs[i], output.precisions);
     if (output.is_file)
-        merge_wisdom(options->output, options->inputs, options->input_count, output.precisions);
-    else
-        for (size_t i = 0; i < options->input_count; i++)
-            load_wisdom(options->inputs[i], output.precisions);
+        merge_wisdom(options->output, output.precisions);
     return output;
 }
 
@@ -61,7 +60,7 @@ static bool tune_all(const struct options *options, struct output *output)
             if (options->precisions[precision])
                 all_planned &= tune_with_progress(options, i, precision);
         if (output->is_file)
-            merge_wisdom(options->output, NULL, 0, output->precisions);
+            merge_wisdom(options->output, output->precisions);
     }
     return all_planned;
 }
