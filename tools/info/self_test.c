@@ -58,7 +58,7 @@ static bool passes(struct sample sample, enum precision precision)
     sample.job.precision = precision;
     void *arrays[ARRAY_COUNT] = {[ARRAY_IN] = malloc(job_bytes(&sample.job, INPUT)),
                                  [ARRAY_OUT] = calloc(job_bytes(&sample.job, OUTPUT), 1)};
-    struct failure failure = {UNTOUCHED};
+    struct failure failure = {.damage = UNTOUCHED};
     double error = 0;
     const bool has_run = measure_error(&sample, arrays, &error, &failure);
     const bool is_right = has_run && error <= probe_tolerance(precision);
