@@ -1,21 +1,15 @@
 #include "capacity.h"
 
+#include "core/system.h"
 #include "placement.h"
 
 #include <inttypes.h>
 #include <sys/mman.h>
-#include <sys/resource.h>
 #include <sys/sysinfo.h>
 #include <unistd.h>
 
 /* Small plans are made often, and are spared the system calls. */
 enum { ALWAYS_FITS_BYTES = 16 << 20 };
-
-static uint64_t within_limit(int resource, uint64_t bytes)
-{
-    struct rlimit limit;
-    return getrlimit(resource, &limit) == 0 && limit.rlim_cur < bytes ? limit.rlim_cur : bytes;
-}
 
 static uint64_t capacity(void)
 {
@@ -23,7 +17,8 @@ static uint64_t capacity(void)
     const uint64_t bytes = sysinfo(&machine) == 0
                                ? ((uint64_t)machine.totalram + machine.totalswap) * machine.mem_unit
                                : UINT64_MAX;
-    return within_limit(RLIMIT_DATA, within_limit(RLIMIT_AS, bytes));
+    const uint64_t limit = clf_memory_limit();
+    return limit < bytes ? limit : bytes;
 }
 
 /* MS_ASYNC writes nothing, but fails on a hole in the range. */

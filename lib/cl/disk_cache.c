@@ -2,6 +2,7 @@
 #include "cl/disk_cache.h"
 
 #include "core/hash.h"
+#include "core/system.h"
 
 #include <dirent.h>
 #include <fcntl.h>
@@ -9,7 +10,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
 #include <sys/uio.h>
 #include <time.h>
 #include <unistd.h>
@@ -140,8 +140,7 @@ static bool make_room(int folder, char shelf, size_t bytes)
 /* Passing the process's limit would raise SIGXFSZ. */
 static bool may_write(size_t bytes)
 {
-    struct rlimit limit;
-    return bytes <= SHELF_BYTES && getrlimit(RLIMIT_FSIZE, &limit) == 0 && bytes <= limit.rlim_cur;
+    return bytes <= SHELF_BYTES && bytes <= clf_file_limit();
 }
 
 /* Writers that chance on one number do no harm, since only the first can create the file. */

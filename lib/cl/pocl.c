@@ -9,7 +9,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/resource.h>
 #include <sys/statvfs.h>
 #include <time.h>
 #include <unistd.h>
@@ -81,16 +80,10 @@ static bool has_ld(void)
     return false;
 }
 
-static rlim_t limit_on(int resource)
-{
-    struct rlimit limit;
-    return getrlimit(resource, &limit) == 0 ? limit.rlim_cur : RLIM_INFINITY;
-}
-
 /* The trial would be slow in a program that locks its memory, so only a limit calls for it. */
 static bool has_address_space(void)
 {
-    if (limit_on(RLIMIT_AS) == RLIM_INFINITY && limit_on(RLIMIT_DATA) == RLIM_INFINITY)
+    if (clf_memory_limit() == UINT64_MAX)
         return true;
     const size_t bytes = (size_t)ADDRESS_MIB << 20;
     void *trial = mmap(NULL, bytes, PROT_READ | PROT_WRITE,
@@ -125,7 +118,7 @@ static bool check_room(struct error *error)
                         "PoCL cannot compile kernels with under %d MiB of memory to spare; see "
                         "ulimit -v and -d",
                         ADDRESS_MIB);
-    if (limit_on(RLIMIT_FSIZE) < (rlim_t)FILE_MIB << 20)
+    if (clf_file_limit() < (uint64_t)FILE_MIB << 20)
         return clf_fail(error, "PoCL cannot compile kernels while ulimit -f is under %d MiB",
                         FILE_MIB);
     char folder[PATH_MAX];

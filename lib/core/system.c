@@ -1,5 +1,6 @@
 #include "core/system.h"
 
+#include <sys/resource.h>
 #include <time.h>
 
 enum { STACK_BYTES = 8 << 20 };
@@ -9,6 +10,24 @@ double clf_now(void)
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+static uint64_t limit_on(int resource)
+{
+    struct rlimit limit;
+    return getrlimit(resource, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY ? limit.rlim_cur
+                                                                               : UINT64_MAX;
+}
+
+uint64_t clf_memory_limit(void)
+{
+    const uint64_t addresses = limit_on(RLIMIT_AS), data = limit_on(RLIMIT_DATA);
+    return addresses < data ? addresses : data;
+}
+
+uint64_t clf_file_limit(void)
+{
+    return limit_on(RLIMIT_FSIZE);
 }
 
 sigset_t clf_block_signals(void)
